@@ -1,0 +1,28 @@
+//! The types that cross the C interface. Only C++ makes them, and each is valid for one call.
+
+use std::ffi::c_void;
+
+#[repr(C)]
+pub struct Slice {
+    data: *const u8,
+    size: usize,
+}
+
+impl Slice {
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: `rust::slice` makes every slice, never null, from a live string view.
+        unsafe { std::slice::from_raw_parts(self.data, self.size) }
+    }
+}
+
+#[repr(C)]
+pub struct Sink {
+    context: *mut c_void,
+    append: extern "C" fn(*mut c_void, Slice),
+}
+
+impl Sink {
+    pub fn append(&self, text: &str) {
+        (self.append)(self.context, Slice { data: text.as_ptr(), size: text.len() });
+    }
+}

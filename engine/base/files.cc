@@ -1,0 +1,104 @@
+#include "engine/base/files.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+
+#include "adapters/rust/css_fuzzer_rust.h"
+#include "engine/base/error.h"
+
+namespace fuzzer {
+namespace {
+
+std::string readBytes(const fs::path& path, size_t maxBytes) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw systemError("cannot read ", path.string());
+  std::string bytes;
+  std::array<char, 1 << 16> chunk;
+  while (const ssize_t count = read(file.get(), chunk.data(), chunk.size())) {
+    if (count < 0) throw systemError("cannot read ", path.string());
+    bytes.append(chunk.data(), count);
+    if (bytes.size() > maxBytes) {
+      throw Error(path.string(), " is larger than the limit of ", maxBytes >> 20, " MiB");
+    }
+  }
+  return bytes;
+}
+
+// Writes `path`, and blames `shownPath` for a failure.
+void writeFile(const fs::path& path, int flags, std::string_view bytes, const fs::path& shownPath) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666));
+  if (file && writeAll(file.get(), bytes)) return;
+  const int cause = errno;
+  if (file && (flags & O_CREAT) != 0) unlink(path.c_str());
+  errno = cause;
+  throw systemError("cannot write ", shownPath.string());
+}
+
+}  // namespace
+
+std::string readText(const fs::path& path, size_t maxBytes) {
+  const std::string bytes = readBytes(path, maxBytes);
+  std::string text;
+  if (!css_fuzzer_decode(rust::slice(bytes), rust::sink(text))) {
+    throw Error(path.string(), " is not valid UTF-8, nor UTF-16 with a byte order mark");
+  }
+  return text;
+}
+
+bool writeAll(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(fd, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(count);
+  }
+  return true;
+}
+
+void createFile(const fs::path& path, std::string_view bytes) {
+  writeFile(path, O_CREAT | O_EXCL, bytes, path);
+}
+
+void replaceFile(const fs::path& path, std::string_view bytes) {
+  std::error_code error;
+  // Renaming over a device or a pipe, such as /dev/stdout, would replace the node itself.
+  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
+    writeFile(path, 0, bytes, path);
+    return;
+  }
+  const fs::path target = fs::exists(path, error) ? fs::canonical(path) : path;
+  if (target.has_parent_path()) createFolders(target.parent_path());
+  const fs::path draft = cat(target.string(), '.', getpid(), ".tmp");
+  writeFile(draft, O_CREAT | O_TRUNC, bytes, path);
+  if (rename(draft.c_str(), target.c_str()) != 0) throw systemError("cannot write ", path.string());
+}
+
+void createFolders(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw Error("cannot create the folder ", path.string(), ": ", error.message());
+}
+
+std::vector<FoundFile> findFiles(const fs::path& root, std::string_view extension) {
+  std::vector<FoundFile> found;
+  try {
+    if (!fs::exists(root)) throw Error(root.string(), " does not exist");
+    if (!fs::is_directory(root)) return {{root, root.filename()}};
+    for (const auto& entry : fs::recursive_directory_iterator(root)) {
+      if (equalsIgnoringCase(entry.path().extension().string(), extension) &&
+          entry.is_regular_file()) {
+        found.push_back({entry.path(), entry.path().lexically_relative(root)});
+      }
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw Error("cannot read ", root.string(), ": ", error.code().message());
+  }
+  // Names that differ only in letter case stay together, as in a locale's order.
+  std::ranges::sort(found, {}, [](const FoundFile& file) {
+    return std::pair(lowercase(file.name), std::string_view(file.name));
+  });
+  return found;
+}
+
+}  // namespace fuzzer

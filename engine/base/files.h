@@ -1,0 +1,60 @@
+// Reading and writing files. Every failure throws an Error that names the path and the cause.
+#pragma once
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace fuzzer {
+
+namespace fs = std::filesystem;
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (fd_ >= 0) close(fd_);
+  }
+  int get() const { return fd_; }
+  explicit operator bool() const { return fd_ >= 0; }
+
+ private:
+  int fd_;
+};
+
+// The largest stylesheet that we take. Framework bundles are under a tenth of it.
+inline constexpr size_t kMaxSourceBytes = size_t{32} << 20;
+// The largest file of any other kind: a finding repeats its source several times.
+inline constexpr size_t kMaxFileBytes = size_t{512} << 20;
+
+// The file as UTF-8, by the WHATWG "decode" algorithm: a BOM picks the encoding and is dropped.
+std::string readText(const fs::path& path, size_t maxBytes = kMaxFileBytes);
+
+// False, with `errno` set, if not all of `bytes` could be written.
+bool writeAll(int fd, std::string_view bytes);
+// Fails if the file exists. Leaves nothing behind on failure.
+void createFile(const fs::path& path, std::string_view bytes);
+// Readers see the old file or the new one, whole. Creates missing folders.
+void replaceFile(const fs::path& path, std::string_view bytes);
+void createFolders(const fs::path& path);
+
+struct FoundFile {
+  fs::path path;
+  std::string name;  // Relative to the root; the file's own name if the root is a file.
+};
+
+// The files below `root` with this extension in any letter case, sorted by name; or `root` itself
+// if it is no folder.
+std::vector<FoundFile> findFiles(const fs::path& root, std::string_view extension);
+
+}  // namespace fuzzer

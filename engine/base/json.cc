@@ -1,0 +1,35 @@
+#include "engine/base/json.h"
+
+#include "engine/base/error.h"
+#include "engine/base/files.h"
+
+namespace fuzzer {
+namespace {
+
+// Copying and printing a value recurse over it.
+constexpr int kMaxDepth = 200;
+
+}  // namespace
+
+Json readJson(const std::filesystem::path& path) {
+  const auto limitDepth = [&](int depth, Json::parse_event_t, const Json&) {
+    if (depth > kMaxDepth) throw Error(path.string(), " nests deeper than ", kMaxDepth, " levels");
+    return true;
+  };
+  try {
+    return Json::parse(readText(path), limitDepth);
+  } catch (const Json::exception& error) {
+    const std::string_view what = error.what();
+    throw Error(path.string(), " is not valid JSON: ", what.substr(what.find("] ") + 2));
+  }
+}
+
+std::string jsonLine(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string jsonDocument(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace fuzzer

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace fuzzer {
+
+// Keys keep their order, which is part of our file formats.
+using Json = nlohmann::ordered_json;
+
+// Throws an Error that names the file if it is unreadable, malformed or absurdly nested.
+Json readJson(const std::filesystem::path& path);
+// One line, without a newline.
+std::string jsonLine(const Json& value);
+// As stored in a file: indented by two, with a final newline.
+std::string jsonDocument(const Json& value);
+
+}  // namespace fuzzer
