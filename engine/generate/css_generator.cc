@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "engine/base/text.h"
@@ -60,15 +61,14 @@ CssGenerator::CssGenerator(const std::filesystem::path& packageRoot,
       wrapper_(grammar_.compile("<wrapper-prelude>")),
       declaredValue_(grammar_.compile("<declared-value>")),
       seeds_(loadSeeds(packageRoot / "data/seeds", grammar_)) {
-  std::ranges::stable_sort(examples, {}, &SpecExample::slug);
+  std::map<std::string, std::vector<SpecExample>> bySlug;
   for (SpecExample& example : examples) {
     example.source = std::string(bodyOf(example.source));
     if (example.source.empty()) continue;
-    if (examplesBySpec_.empty() || examplesBySpec_.back().front().slug != example.slug) {
-      examplesBySpec_.emplace_back();
-    }
-    examplesBySpec_.back().push_back(std::move(example));
+    std::vector<SpecExample>& ofItsSpec = bySlug[example.slug];
+    ofItsSpec.push_back(std::move(example));
   }
+  for (auto& [slug, ofOneSpec] : bySlug) examplesBySpec_.push_back(std::move(ofOneSpec));
 }
 
 Case CssGenerator::generate(uint64_t seed) const {

@@ -61,7 +61,7 @@ size_t Deriver::choose(const Node& node) {
 }
 
 void Deriver::record(const Definition& definition) {
-  provenance_.tags.addAll(definition.entry->tags);
+  provenance_.tags.addAll(definition.tags);
   provenance_.specs.addAll(definition.specs);
 }
 

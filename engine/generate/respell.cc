@@ -61,6 +61,11 @@ std::vector<Role> rolesOf(const Tree& tree) {
       roles[first] = Role::kCaseless;
     }
   }
+  // A comment before the quote would turn `url("a")` into a bad url.
+  for (uint32_t at = 0; at < tree.size(); ++at) {
+    if (!tree.is(at, kFunction, "url")) continue;
+    assign({at + 1, tree.skipTrivia(tree.inside(at)) + 1}, Role::kVerbatim);
+  }
   return roles;
 }
 

@@ -149,7 +149,9 @@ void Grammar::parseDefinition(size_t index) {
   if (parsed.isProperty() && parsed.syntax != kNoNode) {
     parsed.single = withoutOuterList(parsed.syntax);
   }
-  for (const std::string& url : parsed.entry->urls) parsed.specs.push_back(specSlug(url));
+  const auto shared = [this](std::string_view label) { return *labels_.insert(label).first; };
+  for (const std::string& url : parsed.entry->urls) parsed.specs.push_back(shared(specSlug(url)));
+  for (const std::string& tag : parsed.entry->tags) parsed.tags.push_back(shared(tag));
   definitions_[index] = std::move(parsed);
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "engine/grammar/catalog.h"
@@ -22,7 +23,9 @@ struct Definition {
   NodeId sample = kNoNode;  // If present, it is derived in place of those two.
   NodeId holds = kNoNode;   // A rule without it holds what the enclosing block does.
   NodeId needs = kNoNode;
-  std::vector<std::string_view> specs;  // Slugs.
+  // Slugs and tags. Within a grammar, equal ones are the same in memory.
+  std::vector<std::string_view> specs;
+  std::vector<std::string_view> tags;
 
   bool isProperty() const { return name.starts_with('\''); }
   // What a declaration of this property or descriptor starts with.
@@ -76,6 +79,7 @@ class Grammar {
 
   Catalog catalog_;
   std::deque<std::string> unnamedSyntaxes_;
+  std::unordered_set<std::string_view> labels_;
   Arena nodes_;
   std::vector<Definition> definitions_;
   std::unordered_map<std::string_view, uint32_t> definitionsByName_;
