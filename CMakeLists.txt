@@ -20,6 +20,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_program(CARGO cargo REQUIRED)
 find_program(NODE node REQUIRED)
@@ -44,3 +45,57 @@ add_dependencies(engine rust)
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(engine SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(engine PUBLIC nlohmann_json::nlohmann_json ${rust_dir}/release/libcss_fuzzer_rust.a)
+target_precompile_headers(engine PRIVATE <algorithm> <filesystem> <functional> <nlohmann/json.hpp>)
+
+# What the program reads at run time is always in build/, wherever CMake's own files are.
+set(products "${PROJECT_SOURCE_DIR}/build")
+
+function(find_npm_package variable name)
+  execute_process(COMMAND ${NODE} -p "path.dirname(require.resolve('${name}'))"
+                  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder
+                  OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  if(NOT folder)
+    message(FATAL_ERROR "${name} is not installed: run `npm ci`")
+  endif()
+  set(${variable} ${folder} PARENT_SCOPE)
+endfunction()
+find_npm_package(webref_dir @webref/css)
+find_npm_package(addon_api_dir node-addon-api)
+find_npm_package(api_headers_dir node-api-headers)
+
+add_custom_command(OUTPUT ${products}/grammar.json
+  COMMAND ${NODE} ${PROJECT_SOURCE_DIR}/scripts/extract-grammar.js ${products}/grammar.json
+  DEPENDS scripts/extract-grammar.js ${webref_dir}/css.json
+  VERBATIM)
+add_custom_target(grammar ALL DEPENDS ${products}/grammar.json)
+
+# The adapters and the command line know Node only through Node-API.
+file(GLOB_RECURSE adapter_sources CONFIGURE_DEPENDS adapters/*.cc)
+add_library(adapters STATIC ${adapter_sources})
+target_include_directories(adapters SYSTEM PUBLIC ${addon_api_dir} ${api_headers_dir}/include
+                           PRIVATE ${rust_dir})
+target_compile_definitions(adapters PUBLIC NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
+target_link_libraries(adapters PUBLIC engine)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.cc$")
+add_library(cli STATIC ${cli_sources})
+target_link_libraries(cli PUBLIC engine)
+target_include_directories(cli SYSTEM PRIVATE $<TARGET_PROPERTY:CLI11::CLI11,INTERFACE_INCLUDE_DIRECTORIES>)
+target_precompile_headers(cli REUSE_FROM engine)
+configure_file(cli/version.h.in generated/version.h)
+target_include_directories(cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+# The program, which embeds Node.
+find_path(NODE_INCLUDE_DIR node.h PATH_SUFFIXES node REQUIRED)
+find_library(NODE_LIBRARY NAMES libnode.so.137 node REQUIRED)
+find_library(UV_LIBRARY uv REQUIRED)
+add_library(embed STATIC embed/embed.cc)
+target_include_directories(embed PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(embed SYSTEM PRIVATE ${NODE_INCLUDE_DIR})
+target_link_libraries(embed PUBLIC ${NODE_LIBRARY} ${UV_LIBRARY})
+# libnode may need a newer libstdc++ than the compiler has. The run path finds the one beside it.
+target_link_options(embed INTERFACE LINKER:--allow-shlib-undefined)
+add_executable(css-fuzzer cli/main.cc)
+target_link_libraries(css-fuzzer PRIVATE cli adapters embed)
+set_target_properties(css-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${products})

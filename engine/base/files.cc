@@ -11,21 +11,6 @@
 namespace fuzzer {
 namespace {
 
-std::string readBytes(const fs::path& path, size_t maxBytes) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) throw systemError("cannot read ", path.string());
-  std::string bytes;
-  std::array<char, 1 << 16> chunk;
-  while (const ssize_t count = read(file.get(), chunk.data(), chunk.size())) {
-    if (count < 0) throw systemError("cannot read ", path.string());
-    bytes.append(chunk.data(), count);
-    if (bytes.size() > maxBytes) {
-      throw Error(path.string(), " is larger than the limit of ", maxBytes >> 20, " MiB");
-    }
-  }
-  return bytes;
-}
-
 // Writes `path`, and blames `shownPath` for a failure.
 void writeFile(const fs::path& path, int flags, std::string_view bytes, const fs::path& shownPath) {
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666));
@@ -38,8 +23,23 @@ void writeFile(const fs::path& path, int flags, std::string_view bytes, const fs
 
 }  // namespace
 
+std::string readAll(int fd, std::string_view name, size_t maxBytes) {
+  std::string bytes;
+  std::array<char, 1 << 16> chunk;
+  while (const ssize_t count = read(fd, chunk.data(), chunk.size())) {
+    if (count < 0) throw systemError("cannot read ", name);
+    bytes.append(chunk.data(), count);
+    if (bytes.size() > maxBytes) {
+      throw Error(name, " is larger than the limit of ", maxBytes >> 20, " MiB");
+    }
+  }
+  return bytes;
+}
+
 std::string readText(const fs::path& path, size_t maxBytes) {
-  const std::string bytes = readBytes(path, maxBytes);
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw systemError("cannot read ", path.string());
+  const std::string bytes = readAll(file.get(), path.string(), maxBytes);
   std::string text;
   if (!css_fuzzer_decode(rust::slice(bytes), rust::sink(text))) {
     throw Error(path.string(), " is not valid UTF-8, nor UTF-16 with a byte order mark");

@@ -37,6 +37,7 @@ inline constexpr size_t kMaxSourceBytes = size_t{32} << 20;
 // The largest file of any other kind: a finding repeats its source several times.
 inline constexpr size_t kMaxFileBytes = size_t{512} << 20;
 
+std::string readAll(int fd, std::string_view name, size_t maxBytes = kMaxFileBytes);
 // The file as UTF-8, by the WHATWG "decode" algorithm: a BOM picks the encoding and is dropped.
 std::string readText(const fs::path& path, size_t maxBytes = kMaxFileBytes);
 

@@ -11,6 +11,12 @@ constexpr int kMaxDepth = 200;
 
 }  // namespace
 
+Json objectFor(size_t keys) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(keys);
+  return object;
+}
+
 Json readJson(const std::filesystem::path& path) {
   const auto limitDepth = [&](int depth, Json::parse_event_t, const Json&) {
     if (depth > kMaxDepth) throw Error(path.string(), " nests deeper than ", kMaxDepth, " levels");

@@ -9,6 +9,9 @@ namespace fuzzer {
 // Keys keep their order, which is part of our file formats.
 using Json = nlohmann::ordered_json;
 
+// An object with room for its keys. Growing one copies all that it holds, as its keys are const.
+Json objectFor(size_t keys);
+
 // Throws an Error that names the file if it is unreadable, malformed or absurdly nested.
 Json readJson(const std::filesystem::path& path);
 // One line, without a newline.

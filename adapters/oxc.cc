@@ -1,0 +1,30 @@
+#include "adapters/oxc.h"
+
+#include <oxc_release.h>
+
+#include "adapters/rust/css_fuzzer_rust.h"
+
+namespace fuzzer {
+namespace {
+
+class OxcAdapter final : public Adapter {
+ public:
+  Result run(Operation operation, std::string_view source) override {
+    if (operation != Operation::kParse) return {Status::kUnsupported};
+    constexpr std::array kStatuses = {Status::kAccepted, Status::kAcceptedWithErrors,
+                                      Status::kRejected, Status::kCrashed};
+    Result result;
+    const auto outcome = css_fuzzer_oxc_parse(rust::slice(source), rust::sink(result.message));
+    result.status = kStatuses.at(outcome.status);
+    result.recoverableErrors = outcome.recoverableErrors;
+    return result;
+  }
+
+  Release release() const override { return {"oxc-css-parser", OXC_VERSION, OXC_COMMIT}; }
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> makeOxcAdapter() { return std::make_unique<OxcAdapter>(); }
+
+}  // namespace fuzzer

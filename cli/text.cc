@@ -1,0 +1,120 @@
+#include "cli/text.h"
+
+#include <map>
+
+#include "engine/base/text.h"
+#include "engine/report/markdown.h"
+
+namespace fuzzer::cli {
+namespace {
+
+const std::string& str(const Json& value) { return value.get_ref<const std::string&>(); }
+uint64_t count(const Json& value) { return value.get<uint64_t>(); }
+
+std::string_view messageOf(const Json& result) {
+  return result.contains("message") ? firstLine(str(result["message"])) : "";
+}
+
+std::string resultLine(const Json& results) {
+  std::vector<std::string> entries;
+  for (const Json& result : results) {
+    const std::string_view message = messageOf(result);
+    entries.push_back(cat(str(result["parser"]), '=', str(result["status"]),
+                          message.empty() ? "" : cat(" (", message, ')')));
+  }
+  return join(entries, ", ");
+}
+
+void printCase(const Row& row, Terminal& terminal) {
+  const auto tags = row["tags"].get<std::vector<std::string>>();
+  terminal.data(cat("/* ", row.text("id"), ' ', join(tags, ","), " */\n", row.text("source"), '\n'));
+}
+
+void printFinding(const Row& row, Terminal& terminal) {
+  const Json& finding = row["finding"];
+  const bool minimized = finding.contains("original");
+  terminal.out(cat("[interesting] ", row.text("id"), ": ",
+                   str((minimized ? finding["original"] : finding)["reason"]), "\n  ",
+                   resultLine(finding[minimized ? "minimizedResults" : "results"]), "\n  wrote ",
+                   row.text("cssPath"), " and ", row.text("jsonPath"), '\n'));
+}
+
+void printFuzz(const Row& row, Terminal& terminal) {
+  if (row.text("type") == "finding") {
+    printFinding(row, terminal);
+    return;
+  }
+  const Json& counts = row["counts"];
+  terminal.out(cat(row["interrupted"] == true ? "Interrupted after " : "Completed ",
+                   counted(count(counts["iterations"]), "iteration"), " in ",
+                   fixed(row["performance"]["elapsedMs"].get<double>() / 1000, 1), " s: ",
+                   count(counts["newFindings"]), " interesting, ", count(counts["knownSkipped"]),
+                   " known skipped, ", count(counts["duplicateSkipped"]), " duplicate skipped.\n"));
+  if (const uint64_t suspects = count(counts["unconfirmedSuspects"])) {
+    terminal.out(cat("Not given the full timeout: ", counted(suspects, "suspected hang"), ".\n"));
+  }
+  terminal.out(cat("Summary: ", row.text("summaryPath"), '\n'));
+}
+
+void printReplay(const Row& row, Terminal& terminal) {
+  std::vector<std::string> titles = {"File"};
+  std::vector<std::string> cells = {markdown::plain(row.text("file"))};
+  for (const Json& result : row["results"]) {
+    titles.emplace_back(markdown::toolTitle(str(result["parser"])));
+    const std::string_view message = messageOf(result);
+    cells.push_back(str(result["status"]) + (message.empty() ? "" : ": " + markdown::code(message)));
+  }
+  titles.emplace_back("Fingerprint");
+  cells.push_back(markdown::code(row.text("fingerprint")));
+  if (row.index == 0) terminal.out(markdown::tableHead(titles));
+  terminal.out(markdown::row(cells));
+}
+
+void printReduction(const Row& row, Terminal& terminal) {
+  if (row["interesting"] == false) {
+    terminal.out(cat("The input is not interesting: ", resultLine(row["results"]), '\n'));
+    return;
+  }
+  if (!row.value.contains("out")) terminal.data(row.text("source"));
+  terminal.err(cat("Reduced to ", counted(row.text("source").size(), "byte"), " in ",
+                   counted(count(row["attempts"]), "attempt"), ": ", resultLine(row["results"]), '\n'));
+}
+
+void printTiming(const Row& row, Terminal& terminal) {
+  if (row.index == 0) {
+    terminal.out(markdown::tableHead(
+        {"Parser", "Iterations", "Total ms", "Avg ms", "Status counts", "Avg µs", "Parses/s"}));
+  }
+  std::vector<std::string> statuses;
+  for (const auto& [status, times] : row["statusCounts"].items()) {
+    statuses.push_back(cat(status, ':', count(times)));
+  }
+  const double averageMs = row["avgMs"];
+  terminal.out(markdown::row({row.text("parser"), cat(count(row["iterations"])),
+                              fixed(row["totalMs"], 1), fixed(averageMs, 4), join(statuses, ", "),
+                              fixed(averageMs * 1000, 2), fixed(row["parsesPerSecond"], 0)}));
+}
+
+}  // namespace
+
+Printer printerFor(std::string_view command) {
+  static const std::map<std::string_view, Printer> kPrinters = {
+      {"generate", printCase},    {"fuzz", printFuzz},
+      {"replay", printReplay},    {"reduce", printReduction},
+      {"bench-adapters", printTiming},
+  };
+  return kPrinters.at(command);
+}
+
+void printJson(const Row& row, Terminal& terminal) { terminal.data(jsonLine(row.value) + '\n'); }
+
+std::string progressLine(const Progress& progress) {
+  const double rate = static_cast<double>(progress.done) * 1000 / progress.elapsedMs;
+  std::string line = cat(progress.done, '/', progress.total, ' ', progress.unit, "  ", fixed(rate, 0),
+                         ' ', progress.unit, "/s  ", counted(progress.findings, "finding"));
+  if (progress.done == 0) return line;
+  const auto left = static_cast<uint64_t>(static_cast<double>(progress.total - progress.done) / rate);
+  return cat(line, "  ", left >= 60 ? cat(left / 60, " min ") : "", left % 60, " s left");
+}
+
+}  // namespace fuzzer::cli

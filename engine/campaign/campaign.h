@@ -1,0 +1,43 @@
+// The one pipeline: generate, run the adapters, judge, reduce, group, write.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "engine/campaign/lanes.h"
+
+namespace fuzzer {
+
+struct CampaignPlan {
+  std::string oracle;
+  uint64_t seed = 0;
+  uint64_t cases = 0;
+  uint64_t timeoutMs = 0;
+  std::optional<reduce::Limits> minimize;
+};
+
+// What a campaign has committed so far.
+struct CampaignTotals {
+  uint64_t cases = 0;
+  uint64_t findings = 0;
+  uint64_t duplicates = 0;
+  uint64_t unconfirmedSuspects = 0;
+  Tally counts;  // The oracle's own.
+  Tally tags;
+  Tally specRefs;
+};
+
+struct CampaignListener {
+  // Gets each new finding in the order of the cases, whatever the number of lanes. One that should
+  // have been minimized and is not has failed its final replay.
+  std::function<void(const Finding&)> onFinding;
+  std::function<void()> onProgress;  // A few times a second.
+};
+
+// Keeps `totals` up to date, so that they are true of what was committed even if this throws.
+void runCampaign(const CampaignPlan& plan, const Lanes& lanes, const CampaignListener& listener,
+                 CampaignTotals& totals);
+
+}  // namespace fuzzer

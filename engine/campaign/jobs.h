@@ -1,0 +1,119 @@
+// The work that lanes do. A job is a value with a Reply type and a `run` that follows Runner's
+// rules. To add one, declare it here and list it in `Job`.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/lanes/worker.h"
+#include "engine/oracle/oracle.h"
+#include "engine/reduce/reducer.h"
+
+namespace fuzzer {
+
+// What a lane's jobs have in common. It travels as LaneSetup::context.
+struct JobContext {
+  std::string packageRoot;
+
+  auto fields() { return std::tie(packageRoot); }
+};
+
+// What a job can reach in its lane.
+struct Workshop {
+  Runner& runner;
+  const LaneDescription& description;
+  std::function<const Generator&()> generator;  // Loaded on first use.
+};
+
+struct DescribeJob {
+  using Reply = LaneDescription;
+  static Reply run(const Workshop& lane) { return lane.description; }
+  static auto fields() { return std::tie(); }
+};
+
+struct ReplayJob {
+  std::vector<std::string> sources;
+
+  using Reply = std::vector<Results>;
+  Reply run(const Workshop& lane) const;
+  auto fields() { return std::tie(sources); }
+};
+
+struct Scan {
+  std::vector<Finding> findings;
+  uint64_t cases = 0;
+  Tally counts;  // The oracle's own.
+  Tally tags;
+  Tally specRefs;
+
+  auto fields() { return std::tie(findings, cases, counts, tags, specRefs); }
+};
+
+// Derives a run's cases [first, first + count) and judges them under short deadlines.
+struct ScanJob {
+  std::string oracle;
+  uint64_t seed = 0;
+  uint64_t first = 0;
+  uint64_t count = 0;
+
+  using Reply = Scan;
+  Reply run(const Workshop& lane) const;
+  auto fields() { return std::tie(oracle, seed, first, count); }
+};
+
+struct Settlement {
+  std::string reducedText;  // What the suspect comes down to under the short deadline.
+  bool isRepeat = false;    // That text is a hang already; nothing more was run.
+  std::vector<Finding> findings;
+  Tally counts;
+
+  auto fields() { return std::tie(reducedText, isRepeat, findings, counts); }
+};
+
+// Judges a suspect under the full timeout, unless it reduces to a known hang.
+struct SettleJob {
+  std::string oracle;
+  Finding suspect;
+  std::vector<std::string> knownHangs;
+
+  using Reply = Settlement;
+  Reply run(const Workshop& lane) const;
+  auto fields() { return std::tie(oracle, suspect, knownHangs); }
+};
+
+struct MinimizeJob {
+  std::string source;
+  Results results;
+  reduce::Limits limits;
+
+  using Reply = std::optional<Minimized>;
+  Reply run(const Workshop& lane) const;
+  auto fields() { return std::tie(source, results, limits); }
+};
+
+struct Timing {
+  double totalMs = 0;
+  Tally statuses;
+
+  auto fields() { return std::tie(totalMs, statuses); }
+};
+
+// Times one adapter on each source, so many times over.
+struct BenchJob {
+  size_t adapter = 0;
+  std::vector<std::string> sources;
+  uint64_t rounds = 0;
+
+  using Reply = Timing;
+  Reply run(const Workshop& lane) const;
+  auto fields() { return std::tie(adapter, sources, rounds); }
+};
+
+using Job = std::variant<DescribeJob, ReplayJob, ScanJob, SettleJob, MinimizeJob, BenchJob>;
+
+JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& description);
+
+}  // namespace fuzzer

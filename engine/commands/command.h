@@ -1,0 +1,66 @@
+// The commands, as the CLI and the addon both call them: options in, JSON rows out.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/base/files.h"
+#include "engine/base/json.h"
+#include "engine/commands/options.h"
+
+namespace fuzzer {
+
+// The program that the engine is running in.
+struct Host {
+  fs::path packageRoot;
+  // A program and its first arguments, which take Node's options and a file as `node` does.
+  std::vector<std::string> nodeCommand;
+};
+
+struct Progress {
+  std::string_view unit;  // Such as "cases".
+  uint64_t done = 0;
+  uint64_t total = 0;
+  uint64_t findings = 0;
+  double elapsedMs = 0;
+};
+
+// Where a command's results go. Called on the command's own thread.
+class Output {
+ public:
+  virtual ~Output() = default;
+  // One line of `--json`.
+  virtual void row(const Json& row) = 0;
+  // A remark for a person, which is no part of the result.
+  virtual void note(std::string_view text) = 0;
+  virtual void progress(const Progress& progress) = 0;
+};
+
+struct Invocation {
+  const Host& host;
+  const Options& options;
+  Output& output;
+  const std::atomic<bool>& stop;
+};
+
+enum class Outcome : uint8_t { kDone, kFailed };
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view example;
+  OptionSpecs options;
+  // Throws an Error if it cannot run, and Interrupted once `stop` is set.
+  Outcome (*run)(const Invocation& call);
+};
+
+std::span<const Command> allCommands();
+const Command& commandNamed(std::string_view name);
+
+}  // namespace fuzzer

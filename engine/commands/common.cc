@@ -1,0 +1,96 @@
+#include "engine/commands/common.h"
+
+#include "engine/base/error.h"
+#include "engine/commands/adapter_table.h"
+
+namespace fuzzer::commands {
+namespace {
+
+constexpr uint64_t kMaxJobs = 1024;
+
+// Empty unless the folder is a checkout and git is installed.
+std::string gitHeadOf(const fs::path& folder) {
+  if (!fs::exists(folder / ".git")) return "";
+  os::Pipe output;
+  try {
+    os::reap(os::spawn({.command = {"git", "-C", folder, "rev-parse", "--short", "HEAD"},
+                        .descriptors = {-1, output.writeEnd.get(), -1}}));
+  } catch (const Error&) {
+    return "";
+  }
+  output.writeEnd = Descriptor();
+  return std::string(trim(readAll(output.readEnd.get(), "git's output")));
+}
+
+// "npm/11.0.0 node/v24.0.0 linux x64" gives "npm@11.0.0".
+std::string packageManager() {
+  const char* agent = std::getenv("npm_config_user_agent");
+  return agent == nullptr ? "" : replaceAll(split(agent, " ")[0], "/", "@");
+}
+
+void setIfKnown(Json& object, const char* key, const std::string& value) {
+  if (!value.empty()) object[key] = value;
+}
+
+}  // namespace
+
+RunSeed seedOf(const Options& options) { return {options.number("seed"), options.text("seed")}; }
+
+reduce::Limits reductionLimits(const Options& options) {
+  return {options.has("byte-minimize") ? reduce::Depth::kBytes : reduce::Depth::kTokens,
+          options.number("minimize-attempts")};
+}
+
+uint64_t timeoutMs(const Options& options) {
+  return options.has("timeout-ms") ? options.number("timeout-ms") : kDefaultTimeoutMs;
+}
+
+const std::string& eitherOption(const Options& options, std::string_view first,
+                                std::string_view second) {
+  if (!options.has(first) && !options.has(second)) {
+    throw Error("--", first, " or --", second, " is required");
+  }
+  return options.text(options.has(first) ? first : second);
+}
+
+LaneSetup laneSetup(const Invocation& call) {
+  LaneSetup setup{.command = call.host.nodeCommand,
+                  .adapters = chooseAdapters(call.options),
+                  .timeoutMs = call.options.number("timeout-ms"),
+                  .context = wire::encode(JobContext{call.host.packageRoot})};
+  // A fork keeps only the calling thread.
+  if (setup.recoversByFork()) setup.command.emplace_back("--single-threaded");
+  setup.command.push_back(call.host.packageRoot / "js/lane/main.cjs");
+  return setup;
+}
+
+Lanes openLanes(const Invocation& call, const LaneSetup& setup) {
+  const uint64_t jobs = call.options.has("jobs") ? call.options.number("jobs") : os::availableCores();
+  if (jobs > kMaxJobs) throw Error("--jobs must be at most ", kMaxJobs);
+  return {std::make_shared<LanePool>(setup, jobs), call.stop};
+}
+
+Lanes openLanes(const Invocation& call) { return openLanes(call, laneSetup(call)); }
+
+std::string readSource(const fs::path& path) { return readText(path, kMaxSourceBytes); }
+
+std::vector<FoundFile> findSources(const fs::path& root) { return findFiles(root, ".css"); }
+
+Json describeEnvironment(const Invocation& call, const LaneSetup& setup, const Lanes& lanes) {
+  auto described = lanes.submit(DescribeJob());
+  const std::string gitHead = gitHeadOf(call.host.packageRoot);
+  const LaneDescription lane = lanes.await(described);
+  Json environment = {{"node", lane.runtimeVersion}};
+  setIfKnown(environment, "packageManager", packageManager());
+  setIfKnown(environment, "cssFuzzerGitHead", gitHead);
+  for (size_t index = 0; index < setup.adapters.size(); ++index) {
+    const Release& release = lane.releases[index];
+    Json parser = {{"parser", setup.adapters[index].name}, {"packageName", release.packageName}};
+    setIfKnown(parser, "version", release.version);
+    setIfKnown(parser, "gitHead", release.gitHead);
+    environment["parsers"].push_back(parser);
+  }
+  return environment;
+}
+
+}  // namespace fuzzer::commands

@@ -1,0 +1,28 @@
+// What several commands make of their options.
+#pragma once
+
+#include "engine/campaign/lanes.h"
+#include "engine/commands/command.h"
+#include "engine/report/records.h"
+
+namespace fuzzer::commands {
+
+RunSeed seedOf(const Options& options);
+reduce::Limits reductionLimits(const Options& options);
+uint64_t timeoutMs(const Options& options);
+// The value of whichever of two options is given; the first wins.
+const std::string& eitherOption(const Options& options, std::string_view first,
+                                std::string_view second);
+
+LaneSetup laneSetup(const Invocation& call);
+Lanes openLanes(const Invocation& call, const LaneSetup& setup);
+Lanes openLanes(const Invocation& call);
+
+std::string readSource(const fs::path& path);
+// The stylesheets in a folder, or the one file.
+std::vector<FoundFile> findSources(const fs::path& root);
+
+// The versions of everything that a campaign runs on.
+Json describeEnvironment(const Invocation& call, const LaneSetup& setup, const Lanes& lanes);
+
+}  // namespace fuzzer::commands

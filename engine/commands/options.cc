@@ -1,0 +1,84 @@
+#include "engine/commands/options.h"
+
+#include <algorithm>
+
+#include "engine/base/error.h"
+
+namespace fuzzer {
+namespace {
+
+// JavaScript, and many readers of our JSON, count exactly up to here.
+constexpr uint64_t kMaxCount = (uint64_t{1} << 53) - 1;
+
+bool isDigits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, isDigit); }
+
+uint64_t wrappedValue(std::string_view text) {
+  uint64_t value = 0;
+  for (const char c : text) value = isDigit(c) ? value * 10 + (c - '0') : value;
+  return text.starts_with('-') ? 0 - value : value;
+}
+
+void validate(const OptionSpec& spec, std::string_view text) {
+  const auto require = [&](bool holds, std::string_view what) {
+    if (!holds) throw Error("--", spec.name, " must be ", what, ", not \"", text, '"');
+  };
+  switch (spec.kind) {
+    case OptionKind::kCount:
+      require(isDigits(text) && text.find_first_not_of('0') != std::string_view::npos,
+              "a positive integer");
+      require(text.size() < 19 && wrappedValue(text) <= kMaxCount, "below 2^53");
+      break;
+    case OptionKind::kSeed:
+      require(isDigits(text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0)),
+              "a decimal integer");
+      break;
+    case OptionKind::kPath:
+      require(!text.empty() && text.find('\0') == std::string_view::npos, "a path");
+      break;
+    case OptionKind::kList:
+      for (const std::string_view name : split(text, ",")) {
+        require(!trim(name).empty(), "a list of names between commas");
+      }
+      break;
+    case OptionKind::kSwitch:
+    case OptionKind::kText:
+      break;
+  }
+}
+
+}  // namespace
+
+OptionSpecs operator+(OptionSpecs first, const OptionSpecs& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Options::Options(const OptionSpecs& specs, std::map<std::string, std::string, std::less<>> given)
+    : given_(std::move(given)), values_(given_) {
+  for (const OptionSpec& spec : specs) {
+    if (isGiven(spec.name)) validate(spec, text(spec.name));
+    if (!spec.fallback.empty()) values_.emplace(spec.name, spec.fallback);
+  }
+  if (has("syntax") && text("syntax") != "css") {
+    throw Error("--syntax must be css, not \"", text("syntax"), "\": the adapters parse only CSS");
+  }
+}
+
+const std::string& Options::text(std::string_view name) const {
+  const auto found = values_.find(name);
+  if (found == values_.end()) throw Error("--", name, " is required");
+  return found->second;
+}
+
+uint64_t Options::number(std::string_view name) const {
+  return has(name) ? wrappedValue(text(name)) : 0;
+}
+
+std::vector<std::string> Options::list(std::string_view name) const {
+  std::vector<std::string> names;
+  if (!has(name)) return names;
+  for (const std::string_view part : split(text(name), ",")) names.emplace_back(trim(part));
+  return names;
+}
+
+}  // namespace fuzzer

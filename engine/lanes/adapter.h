@@ -1,0 +1,93 @@
+// The seam between the engine and a tool under test.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+namespace fuzzer {
+
+enum class Status : uint8_t {
+  kAccepted,
+  kAcceptedWithErrors,
+  kRejected,
+  kCrashed,
+  kTimedOut,
+  kUnsupported,
+  kSuspect,  // Stopped at a short deadline. Never reported: only the full timeout makes a hang.
+};
+
+inline constexpr std::array<std::string_view, 7> kStatusNames = {
+    "accepted", "accepted_with_errors", "rejected", "crashed", "timed_out", "unsupported", "suspect"};
+
+inline std::string_view nameOf(Status status) { return kStatusNames[static_cast<size_t>(status)]; }
+
+// The reportable status of that name.
+inline std::optional<Status> statusNamed(std::string_view name) {
+  for (size_t index = 0; index < static_cast<size_t>(Status::kSuspect); ++index) {
+    if (kStatusNames[index] == name) return static_cast<Status>(index);
+  }
+  return std::nullopt;
+}
+
+enum class Operation : uint8_t {
+  kParse,
+  kFormat,  // Print the source again, with a formatter.
+};
+
+// One adapter's answer on one text.
+struct Result {
+  Status status = Status::kAccepted;
+  std::string message;
+  std::optional<std::string> output;  // From a formatter, or a tool that parses by transforming.
+  std::optional<uint32_t> recoverableErrors;
+  // The lane fills in the rest.
+  std::string tool;
+  Operation operation = Operation::kParse;
+  double durationMs = 0;
+
+  auto fields() {
+    return std::tie(status, message, output, recoverableErrors, tool, operation, durationMs);
+  }
+};
+
+// One result for each adapter, in the adapters' order.
+using Results = std::vector<Result>;
+
+// What a lane needs to know to load an adapter.
+struct AdapterSpec {
+  std::string name;
+  std::string kind;      // Which loader makes it.
+  std::string location;  // The loader's argument: a module or a program.
+  // Roughly the microseconds that it takes on a small case; the reducer asks cheap tools first.
+  uint32_t cost = 0;
+  // It starts no threads, so that a forked copy of its process works.
+  bool survivesFork = false;
+  // It computes in the lane's own process, so that CPU time measures it.
+  bool runsInProcess = false;
+
+  auto fields() { return std::tie(name, kind, location, cost, survivesFork, runsInProcess); }
+};
+
+// The software behind an adapter, as findings record it. Unknown parts are empty.
+struct Release {
+  std::string packageName;
+  std::string version;
+  std::string gitHead;
+
+  auto fields() { return std::tie(packageName, version, gitHead); }
+};
+
+class Adapter {
+ public:
+  virtual ~Adapter() = default;
+  // May kill the process, or never return: lanes survive both. `source` is valid UTF-8.
+  virtual Result run(Operation operation, std::string_view source) = 0;
+  virtual Release release() const = 0;
+};
+
+}  // namespace fuzzer

@@ -1,0 +1,143 @@
+#include "engine/lanes/pool.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "engine/base/error.h"
+#include "engine/base/wire.h"
+
+namespace fuzzer {
+
+class LanePool::Lane {
+ public:
+  explicit Lane(const LaneSetup& setup)
+      : setup_(setup), journal_(Journal::create(wire::encode(setup))) {
+    start();
+  }
+
+  ~Lane() {
+    hangUp();
+    if (keeper_ != 0) os::reap(keeper_);
+  }
+
+  // The keeper sees this, ends the lane's other processes and exits.
+  void hangUp() { socket_ = Descriptor(); }
+
+  int socket() const { return socket_.get(); }
+  bool isBusy() const { return reply_ != nullptr; }
+  const LaneStats& stats() const { return journal_->stats; }
+
+  void post(std::string_view job, Reply reply) {
+    reply_ = std::move(reply);
+    throwIfFailed();
+    journal_.post(job);
+    ring(socket());
+  }
+
+  void onRing() {
+    const bool alive = awaitRing(socket());
+    throwIfFailed();
+    if (isBusy() && journal_->state == JobState::kAnswered) {
+      *std::exchange(reply_, nullptr) = journal_.reply();
+    }
+    if (!alive) restart();
+  }
+
+ private:
+  void throwIfFailed() const {
+    if (journal_->state == JobState::kFailed) throw Error(journal_->failure.get());
+  }
+
+  // The job goes on from the journal.
+  void restart() {
+    if (journal_->group != 0) kill(-journal_->group, SIGKILL);
+    const int status = os::reap(std::exchange(keeper_, 0));
+    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM)) {
+      start();
+      return;
+    }
+    std::array<char, 2048> said{};
+    const ssize_t size = read(errors_.get(), said.data(), said.size());
+    throw Error("a lane ended with ", os::describeExit(status), size > 0 ? ":\n" : "",
+                trim({said.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))}));
+  }
+
+  void start() {
+    auto [ours, theirs] = os::socketPair();
+    os::Pipe errors;
+    fcntl(errors.readEnd.get(), F_SETFL, O_NONBLOCK);
+    std::vector<std::string> environment = {cat(kLaneVariable, '=', journal_.id()),
+                                            "RUST_BACKTRACE=0"};
+    // The user's options may start threads, or an inspector; the user's own modules may need them.
+    if (setup_.recoversByFork()) environment.emplace_back("NODE_OPTIONS");
+    keeper_ = os::spawn({.command = setup_.command,
+                         .environment = environment,
+                         .descriptors = {-1, -1, errors.writeEnd.get(), theirs.get()},
+                         .leadsGroup = true});
+    socket_ = std::move(ours);
+    errors_ = std::move(errors.readEnd);
+  }
+
+  const LaneSetup& setup_;
+  Journal journal_;
+  pid_t keeper_ = 0;
+  Descriptor socket_;
+  Descriptor errors_;
+  Reply reply_;  // Of the job that the lane is running.
+};
+
+LanePool::LanePool(const LaneSetup& setup, size_t maxLanes) : setup_(setup), maxLanes_(maxLanes) {}
+
+LanePool::~LanePool() {
+  for (const auto& lane : lanes_) lane->hangUp();
+}
+
+LanePool::Reply LanePool::submit(std::string job) {
+  auto reply = std::make_shared<Reply::element_type>();
+  queue_.push_back({std::move(job), reply});
+  dispatch();
+  return reply;
+}
+
+void LanePool::dispatch() {
+  for (size_t index = 0; index < maxLanes_ && !queue_.empty(); ++index) {
+    if (index == lanes_.size()) lanes_.push_back(std::make_unique<Lane>(setup_));
+    if (lanes_[index]->isBusy()) continue;
+    lanes_[index]->post(queue_.front().job, queue_.front().reply);
+    queue_.pop_front();
+  }
+}
+
+void LanePool::poll(int timeoutMs) {
+  std::vector<pollfd> sockets;
+  sockets.reserve(lanes_.size());
+  for (const auto& lane : lanes_) sockets.push_back({lane->socket(), POLLIN, 0});
+  if (::poll(sockets.data(), sockets.size(), timeoutMs) <= 0) return;
+  for (size_t index = 0; index < sockets.size(); ++index) {
+    if (sockets[index].revents != 0) lanes_[index]->onRing();
+  }
+  dispatch();
+}
+
+bool LanePool::isIdle() const {
+  return queue_.empty() && std::ranges::none_of(lanes_, &Lane::isBusy);
+}
+
+LaneStats LanePool::stats() const {
+  LaneStats total;
+  for (const auto& lane : lanes_) {
+    const LaneStats& stats = lane->stats();
+    total.recoveries += stats.recoveries;
+    total.missedDeadlines += stats.missedDeadlines;
+    total.forks += stats.forks;
+    total.toolMs += stats.toolMs;
+    total.peakResidentBytes = std::max(total.peakResidentBytes, stats.peakResidentBytes);
+  }
+  return total;
+}
+
+}  // namespace fuzzer

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "engine/lanes/adapter.h"
+
+namespace fuzzer {
+
+inline constexpr uint64_t kDefaultTimeoutMs = 2000;
+
+// What every lane of a pool is started with.
+struct LaneSetup {
+  std::vector<std::string> command;  // A program that calls runLane, and its arguments.
+  std::vector<AdapterSpec> adapters;
+  uint64_t timeoutMs = 0;      // Zero: the default, which grows with the input.
+  bool needsAllTools = true;   // Refuse to start unless every adapter accepts a trivial rule.
+  bool loadsFormatters = false;
+  std::string context;  // For the jobs; lanes only carry it.
+
+  auto fields() {
+    return std::tie(command, adapters, timeoutMs, needsAllTools, loadsFormatters, context);
+  }
+
+  bool recoversByFork() const {
+    for (const AdapterSpec& adapter : adapters) {
+      if (!adapter.survivesFork) return false;
+    }
+    return true;
+  }
+};
+
+}  // namespace fuzzer

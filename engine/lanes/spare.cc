@@ -1,0 +1,56 @@
+#include "engine/lanes/spare.h"
+
+#include <algorithm>
+
+#include "engine/lanes/keeper.h"
+
+namespace fuzzer {
+namespace {
+
+// A death loses what the JIT has learned since the spare was made, and each new spare costs a
+// copy of every page that is written next. So renew often while young, and then seldom.
+constexpr double kYoungRenewalMs = 60;
+constexpr double kOldRenewalMs = 1500;
+constexpr double kRenewalShareOfAge = 0.125;
+
+}  // namespace
+
+bool SpareKeeping::isDue() const {
+  if (journal_->spare == 0 && journal_->stats.recoveries > 0) return true;
+  return journal_->stats.toolMs - journal_->toolMsAtLastSpare >=
+         std::clamp(ownToolMs_ * kRenewalShareOfAge, kYoungRenewalMs, kOldRenewalMs);
+}
+
+bool SpareKeeping::renew() const {
+  const pid_t old = journal_->spare.exchange(0);
+  if (old != 0) {
+    kill(old, SIGKILL);
+    os::reap(old);
+  }
+  if (old != 0 || journal_->stats.recoveries == 0) {
+    journal_->toolMsAtLastSpare = journal_->stats.toolMs;
+  }
+  ++journal_->stats.forks;
+
+  // Blocked before the fork, so that a wake-up waits for a spare that is not yet asleep.
+  sigset_t wake;
+  sigemptyset(&wake);
+  sigaddset(&wake, kWakeSignal);
+  sigprocmask(SIG_BLOCK, &wake, nullptr);
+  const pid_t parent = getpid();
+  const pid_t spare = os::forkWithAllMemory();
+  if (spare != 0) {
+    // If the fork failed, the keeper will start a fresh worker instead.
+    journal_->spare = std::max(spare, 0);
+    return false;
+  }
+  os::signalOnOrphaning(kWakeSignal);
+  while (journal_->worker != getpid()) {
+    if (const pid_t now = getppid(); now != parent && now != keeper_) _exit(0);
+    sigwaitinfo(&wake, nullptr);
+  }
+  os::signalOnOrphaning(SIGKILL);
+  return true;
+}
+
+}  // namespace fuzzer

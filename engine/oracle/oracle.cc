@@ -1,0 +1,20 @@
+#include "engine/oracle/oracle.h"
+
+#include <array>
+
+#include "engine/base/error.h"
+#include "engine/oracle/status.h"
+
+namespace fuzzer {
+
+Oracle oracleNamed(std::string_view name) {
+  static constexpr std::array<std::pair<std::string_view, Oracle>, 1> kOracles = {{
+      {"status", judgeStatuses},
+  }};
+  for (const auto& [known, oracle] : kOracles) {
+    if (known == name) return oracle;
+  }
+  throw Error("there is no oracle named ", name);
+}
+
+}  // namespace fuzzer

@@ -1,0 +1,25 @@
+// The status oracle: parsers disagree on whether a text parses, or one crashes or hangs.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "engine/oracle/oracle.h"
+
+namespace fuzzer {
+
+// Every adapter's result on every text.
+std::vector<Results> parseAll(std::span<const std::string_view> sources, Runner& runner,
+                              Patience patience);
+Results parseOne(std::string_view source, Runner& runner, Patience patience = Patience::kFull);
+
+// The first result with this status, or null.
+const Result* findStatus(const Results& results, Status status);
+bool isInteresting(const Results& results);
+// One sentence on why the results are interesting, or are not.
+std::string reasonFor(const Results& results);
+
+std::vector<Finding> judgeStatuses(std::vector<Case> cases, Runner& runner, Patience patience,
+                                   Tally& tally);
+
+}  // namespace fuzzer

@@ -1,0 +1,99 @@
+#include "engine/reduce/minimize.h"
+
+#include <algorithm>
+
+#include "engine/oracle/status.h"
+#include "engine/triage/fingerprint.h"
+
+namespace fuzzer::reduce {
+namespace {
+
+bool hangs(const Result& result) {
+  return result.status == Status::kTimedOut || result.status == Status::kSuspect;
+}
+
+// The results that a smaller text has to repeat.
+class Symptom {
+ public:
+  Symptom(const Results& results, Runner& runner) : results_(results), runner_(runner) {
+    for (size_t adapter = 0; adapter < results.size(); ++adapter) order_.push_back(adapter);
+    std::ranges::stable_sort(order_, {}, [&](size_t adapter) { return costToRefute(adapter); });
+  }
+
+  bool toolRepeats(size_t adapter, std::string_view text) const {
+    const Result& wanted = results_[adapter];
+    const Patience patience = hangs(wanted) ? Patience::kGlance : Patience::kShort;
+    const Result result = runner_.run({adapter, text, patience, wanted.operation, false});
+    return hangs(wanted) ? hangs(result) : sameOutcome(result, wanted);
+  }
+
+  // Stops at the first tool that differs.
+  bool showsIn(std::string_view text) const {
+    return std::ranges::all_of(order_, [&](size_t adapter) { return toolRepeats(adapter, text); });
+  }
+
+  std::optional<Results> replay(std::string_view text) const {
+    Results replayed = parseOne(text, runner_);
+    if (!std::ranges::equal(replayed, results_, sameOutcome)) return std::nullopt;
+    return replayed;
+  }
+
+ private:
+  // A tool that objected refutes most candidates and one that accepted few, but a candidate that
+  // does kill or hang a tool costs a process.
+  uint32_t costToRefute(size_t adapter) const {
+    const uint32_t cost = runner_.adapters()[adapter].cost;
+    const Result& result = results_[adapter];
+    if (hangs(result)) return cost + 1000;
+    if (result.status == Status::kCrashed) return cost + 100;
+    return result.status == Status::kAccepted ? 4 * cost : cost;
+  }
+
+  const Results& results_;
+  Runner& runner_;
+  std::vector<size_t> order_;
+};
+
+}  // namespace
+
+std::optional<Minimized> minimize(std::string source, const Results& results, Runner& runner,
+                                  Limits limits) {
+  const Symptom symptom(results, runner);
+  if (!source.ends_with('\n') && symptom.showsIn(source + '\n')) source += '\n';
+  const bool isHang = std::ranges::any_of(results, hangs);
+  std::vector<std::string> steps;
+  Reducer reducer(std::move(source), limits);
+  while (const auto candidate = reducer.next()) {
+    if (!symptom.showsIn(*candidate)) continue;
+    if (isHang) steps.push_back(reducer.best());
+    reducer.accept();
+  }
+  if (auto replayed = symptom.replay(reducer.best())) {
+    return Minimized{reducer.best(), std::move(*replayed), reducer.attempts()};
+  }
+  // A tool that is slow, and not stuck, misses the short deadline on texts that it finishes within
+  // the timeout. Look for the last step at which it still did not.
+  std::optional<Minimized> best;
+  for (size_t low = 0, high = steps.size(); low < high;) {
+    const size_t middle = (low + high) / 2;
+    if (auto replayed = symptom.replay(steps[middle])) {
+      best = {steps[middle], std::move(*replayed), reducer.attempts()};
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return best;
+}
+
+std::string minimizeSuspect(std::string source, const Results& results, Runner& runner) {
+  const Symptom symptom(results, runner);
+  const size_t suspect = findStatus(results, Status::kSuspect) - results.data();
+  Reducer reducer(std::move(source), {});
+  while (const auto candidate = reducer.next()) {
+    if (symptom.toolRepeats(suspect, *candidate)) reducer.accept();
+  }
+  return reducer.best();
+}
+
+}  // namespace fuzzer::reduce

@@ -1,0 +1,74 @@
+#include "engine/reduce/reducer.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/base/hash.h"
+#include "engine/base/text.h"
+
+namespace fuzzer::reduce {
+namespace {
+
+int rankOf(char c) {
+  const int byte = static_cast<uint8_t>(c);
+  if (c >= 'a' && c <= 'z') return byte - 512;
+  if (isDigit(c)) return byte - 256;
+  return c == ' ' ? 0 : byte + 1;
+}
+
+}  // namespace
+
+bool isSimpler(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return a.size() < b.size();
+  return std::ranges::lexicographical_compare(a, b, {}, rankOf, rankOf);
+}
+
+Reducer::Reducer(std::string text, Limits limits)
+    : best_(std::move(text)),
+      limits_(limits),
+      ending_(best_.ends_with('\n') ? "\n" : ""),
+      tree_(best_),
+      edits_(tree_) {
+  propose();
+}
+
+void Reducer::propose() {
+  edits_ = Edits(tree_);
+  const Pass& pass = allPasses()[pass_];
+  if (pass.depth <= limits_.depth) pass.propose(tree_, edits_);
+}
+
+std::optional<std::string_view> Reducer::next() {
+  while (limits_.maxAttempts == 0 || attempts_ < limits_.maxAttempts) {
+    if (edit_ >= edits_.size()) {
+      passesWithoutGain_ = std::exchange(gained_, false) ? 0 : passesWithoutGain_ + 1;
+      if (passesWithoutGain_ >= allPasses().size()) break;
+      pass_ = (pass_ + 1) % allPasses().size();
+      edit_ = 0;
+      propose();
+      continue;
+    }
+    candidate_ = edits_.apply(edit_++);
+    candidate_.resize(trimEnd(candidate_).size());
+    candidate_ += ending_;
+    if (isSimpler(candidate_, best_) && !candidate_.starts_with("\uFEFF") &&
+        offered_.insert(hashOf(candidate_)).second) {
+      ++attempts_;
+      return candidate_;
+    }
+  }
+  return std::nullopt;
+}
+
+void Reducer::accept() {
+  // After a small gain the edits before this one would most likely fail again, so the pass goes on
+  // where it is. After a large one in a large text, it is worth looking for another from the start.
+  const bool largeGain = candidate_.size() > 256 && candidate_.size() * 4 < best_.size() * 3;
+  edit_ = largeGain ? 0 : edit_ - 1;
+  gained_ = true;
+  best_ = candidate_;
+  tree_ = css::Tree(best_);
+  propose();
+}
+
+}  // namespace fuzzer::reduce

@@ -1,0 +1,83 @@
+#include "engine/report/finding_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include "engine/base/error.h"
+
+namespace fuzzer {
+namespace {
+
+constexpr std::string_view kAdvice = "; evidence is never overwritten, so choose another --out";
+
+bool isFindingFile(const fs::path& file, bool withSuffix) {
+  const std::string stem = file.stem();
+  const auto parts = split(stem, "-");
+  return (file.extension() == ".css" || file.extension() == ".json") && parts.size() >= 3 &&
+         parts[0] == "css" && parts[2].size() == 10 && (parts.size() > 3) == withSuffix;
+}
+
+// A document's text up to the end of its last member, so that more members can follow.
+std::string withoutClosingBrace(const Json& object) {
+  std::string text = jsonDocument(object);
+  text.resize(text.size() - std::string_view("\n}\n").size());
+  return text;
+}
+
+}  // namespace
+
+FindingFolder::FindingFolder(fs::path path, std::string summaryName, bool idsHaveSuffix)
+    : path_(std::move(path)), summaryName_(std::move(summaryName)) {
+  createFolders(path_);
+  lock_ = Descriptor(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!lock_ || access(path_.c_str(), W_OK | X_OK) != 0) {
+    throw systemError("cannot write to ", path_.string());
+  }
+  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw Error("another campaign is writing to ", path_.string(), kAdvice);
+  }
+  for (const auto& entry : fs::directory_iterator(path_)) {
+    if (entry.path().filename() == summaryName_ || isFindingFile(entry.path(), idsHaveSuffix)) {
+      throw Error(entry.path().string(), " already exists", kAdvice);
+    }
+  }
+}
+
+void FindingFolder::setEnvelope(const Json& envelope) {
+  envelope_ = withoutClosingBrace(envelope) + ',';
+}
+
+FindingPaths FindingFolder::pathsOf(const std::string& id) const {
+  const std::string stem = path_ / id;
+  return {stem + ".json", stem + ".css"};
+}
+
+FindingPaths FindingFolder::write(const std::string& id, std::string_view source,
+                                  const Json& report) {
+  FindingPaths paths = pathsOf(id);
+  createFile(paths.css, source);
+  try {
+    createFile(paths.json, cat(envelope_, std::string_view(jsonDocument(report)).substr(1)));
+  } catch (const Error&) {
+    unlink(paths.css.c_str());
+    throw;
+  }
+  ids_.push_back(id);
+  return paths;
+}
+
+std::string FindingFolder::writeSummary(const Json& summary) const {
+  // As text: a tree of a million paths would be the campaign's peak of memory.
+  std::string text = withoutClosingBrace(summary) + ",\n  \"findings\": [";
+  for (const std::string& id : ids_) {
+    const FindingPaths paths = pathsOf(id);
+    text += cat(&id == ids_.data() ? "" : ",", "\n    {\n      \"jsonPath\": ", jsonLine(paths.json),
+                ",\n      \"cssPath\": ", jsonLine(paths.css), "\n    }");
+  }
+  text += ids_.empty() ? "]\n}\n" : "\n  ]\n}\n";
+  const fs::path path = path_ / summaryName_;
+  createFile(path, text);
+  return path;
+}
+
+}  // namespace fuzzer

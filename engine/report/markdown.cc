@@ -1,0 +1,46 @@
+#include "engine/report/markdown.h"
+
+#include "engine/base/text.h"
+
+namespace fuzzer::markdown {
+namespace {
+
+std::string oneLine(std::string_view text) { return replaceAll(printable(text), "\n", "\\n"); }
+
+}  // namespace
+
+std::string code(std::string_view text) {
+  std::string ticks = "`";
+  while (contains(text, ticks)) ticks += '`';
+  const std::string_view padding = ticks.size() > 1 ? " " : "";
+  return cat(ticks, padding, oneLine(text), padding, ticks);
+}
+
+std::string plain(std::string_view text) {
+  const std::string line = oneLine(text);
+  const auto inWord = [&](size_t at) {
+    return at < line.size() && (isLetter(line[at]) || isDigit(line[at]));
+  };
+  std::string out;
+  for (size_t at = 0; at < line.size(); ++at) {
+    // An underscore within a word is no emphasis.
+    if (contains("\\`*[]<>&~", {&line[at], 1}) ||
+        (line[at] == '_' && !(inWord(at - 1) && inWord(at + 1)))) {
+      out += '\\';
+    }
+    out += line[at];
+  }
+  return out;
+}
+
+std::string row(const std::vector<std::string>& cells) {
+  std::string out = "|";
+  for (const std::string& cell : cells) out += cat(' ', replaceAll(cell, "|", "\\|"), " |");
+  return out + '\n';
+}
+
+std::string tableHead(const std::vector<std::string>& titles) {
+  return row(titles) + row(std::vector<std::string>(titles.size(), "---"));
+}
+
+}  // namespace fuzzer::markdown

@@ -1,0 +1,32 @@
+// The JSON forms of cases, results and findings; see docs/formats.md.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/base/json.h"
+#include "engine/oracle/oracle.h"
+
+namespace fuzzer {
+
+// A run's seed, which the user may write as any decimal integer.
+struct RunSeed {
+  uint64_t value = 0;  // Modulo 2^64.
+  std::string text;
+
+  // How a case of this run spells its own seed.
+  std::string spell(uint64_t caseSeed) const {
+    return caseSeed == value ? text : std::to_string(caseSeed);
+  }
+};
+
+// `css-<seed in base 36>-<ten digits of the source's hash>`.
+std::string caseId(const Case& testCase);
+
+Json toJson(const Case& testCase, const RunSeed& runSeed);
+Json toJson(const Results& results);
+Json toJson(const Finding& finding, const RunSeed& runSeed);
+// `{name, count}` rows, by count descending and then by name.
+Json toRanking(const Tally& tally);
+
+}  // namespace fuzzer

@@ -1,0 +1,23 @@
+"use strict";
+
+/**
+ * What Prettier does to a text before its parser sees it.
+ * @param {string} css
+ */
+function asPrettierReads(css) {
+  const text = css.startsWith("\uFEFF") ? css.slice(1) : css;
+  return text.includes("\r") ? text.replaceAll(/\r\n?/g, "\n") : text;
+}
+
+/** @type {(installed: import("../lane/package.cjs").Installed) => import("../lane/tool.cjs").Tool} */
+module.exports = (installed) => {
+  // The parser itself answers as `prettier.__debug.parse` does, in a third of the time.
+  const plugin = installed.load("/plugins/postcss");
+  return {
+    syntaxError: "SyntaxError",
+    parse(css) {
+      const tree = plugin.parsers.css.parse(asPrettierReads(css), { parser: "css" });
+      return tree instanceof Promise ? tree.then(() => {}) : undefined;
+    },
+  };
+};
