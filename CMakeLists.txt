@@ -35,6 +35,7 @@ set(rust_dir "${PROJECT_BINARY_DIR}/rust")
 add_custom_target(rust
   COMMAND ${CMAKE_COMMAND} -DCARGO=${CARGO} -DOUT=${rust_dir} -DCHECKOUT=${OXC_CSS_PARSER_DIR}
           -P ${PROJECT_SOURCE_DIR}/adapters/rust/build.cmake
+  COMMENT "Building the Rust library"
   BYPRODUCTS ${rust_dir}/release/libcss_fuzzer_rust.a ${rust_dir}/oxc_release.h
   VERBATIM)
 
@@ -99,3 +100,15 @@ target_link_options(embed INTERFACE LINKER:--allow-shlib-undefined)
 add_executable(css-fuzzer cli/main.cc)
 target_link_libraries(css-fuzzer PRIVATE cli adapters embed)
 set_target_properties(css-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${products})
+
+find_package(GTest)
+if(GTest_FOUND)
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/engine/*.cc)
+  add_executable(engine-tests EXCLUDE_FROM_ALL ${test_sources})
+  add_dependencies(engine-tests grammar)
+  target_compile_definitions(engine-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_options(engine-tests PRIVATE -O0)
+  target_precompile_headers(engine-tests PRIVATE <gtest/gtest.h> <nlohmann/json.hpp>)
+  target_link_libraries(engine-tests PRIVATE engine GTest::gtest)
+  target_link_options(engine-tests PRIVATE LINKER:--allow-shlib-undefined)
+endif()

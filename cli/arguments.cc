@@ -53,11 +53,13 @@ void checkStrictly(const Command& command, const std::vector<std::string>& argum
     const auto spec = std::ranges::find(specs, flag.substr(2), &OptionSpec::name);
     if (flag == "--help" || flag == "--version") return;
     if (spec == specs.end()) {
-      throw Error(command.name, " has no option ", flag, "; see css-fuzzer ", command.name, " --help");
+      throw Error(command.name, " has no option ", flag, "; see css-fuzzer ", command.name,
+                  " --help");
     }
     if (std::ranges::count(seen, flag) > 0) throw Error(flag, " is given twice");
     seen.push_back(flag);
-    const bool valueFollows = index + 1 < arguments.size() && !arguments[index + 1].starts_with("--");
+    const bool valueFollows =
+        index + 1 < arguments.size() && !arguments[index + 1].starts_with("--");
     if (spec->kind == OptionKind::kSwitch) {
       if (flag != word) throw Error(flag, " takes no value");
     } else if (flag == word ? !valueFollows : word.size() == flag.size() + 1) {

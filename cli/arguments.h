@@ -9,7 +9,8 @@
 namespace fuzzer::cli {
 
 struct Request {
-  const Command* command = nullptr;  // Null if `reply`, the help or the version, is all that is asked.
+  const Command* command =
+      nullptr;  // Null if `reply`, the help or the version, is all that is asked.
   std::string reply;
   std::map<std::string, std::string, std::less<>> options;
   bool json = false;

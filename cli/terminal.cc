@@ -30,7 +30,8 @@ void Terminal::status(std::string_view line) {
 void Terminal::finish() {
   flush();
   errno = writeError_;
-  if (writeError_ != 0 && writeError_ != EPIPE) throw systemError("cannot write to standard output");
+  if (writeError_ != 0 && writeError_ != EPIPE)
+    throw systemError("cannot write to standard output");
 }
 
 void Terminal::append(std::string_view text) {

@@ -27,7 +27,8 @@ std::string resultLine(const Json& results) {
 
 void printCase(const Row& row, Terminal& terminal) {
   const auto tags = row["tags"].get<std::vector<std::string>>();
-  terminal.data(cat("/* ", row.text("id"), ' ', join(tags, ","), " */\n", row.text("source"), '\n'));
+  terminal.data(
+      cat("/* ", row.text("id"), ' ', join(tags, ","), " */\n", row.text("source"), '\n'));
 }
 
 void printFinding(const Row& row, Terminal& terminal) {
@@ -62,7 +63,8 @@ void printReplay(const Row& row, Terminal& terminal) {
   for (const Json& result : row["results"]) {
     titles.emplace_back(markdown::toolTitle(str(result["parser"])));
     const std::string_view message = messageOf(result);
-    cells.push_back(str(result["status"]) + (message.empty() ? "" : ": " + markdown::code(message)));
+    cells.push_back(str(result["status"]) +
+                    (message.empty() ? "" : ": " + markdown::code(message)));
   }
   titles.emplace_back("Fingerprint");
   cells.push_back(markdown::code(row.text("fingerprint")));
@@ -77,7 +79,8 @@ void printReduction(const Row& row, Terminal& terminal) {
   }
   if (!row.value.contains("out")) terminal.data(row.text("source"));
   terminal.err(cat("Reduced to ", counted(row.text("source").size(), "byte"), " in ",
-                   counted(count(row["attempts"]), "attempt"), ": ", resultLine(row["results"]), '\n'));
+                   counted(count(row["attempts"]), "attempt"), ": ", resultLine(row["results"]),
+                   '\n'));
 }
 
 void printTiming(const Row& row, Terminal& terminal) {
@@ -99,8 +102,8 @@ void printTiming(const Row& row, Terminal& terminal) {
 
 Printer printerFor(std::string_view command) {
   static const std::map<std::string_view, Printer> kPrinters = {
-      {"generate", printCase},    {"fuzz", printFuzz},
-      {"replay", printReplay},    {"reduce", printReduction},
+      {"generate", printCase},         {"fuzz", printFuzz},
+      {"replay", printReplay},         {"reduce", printReduction},
       {"bench-adapters", printTiming},
   };
   return kPrinters.at(command);
@@ -110,10 +113,12 @@ void printJson(const Row& row, Terminal& terminal) { terminal.data(jsonLine(row.
 
 std::string progressLine(const Progress& progress) {
   const double rate = static_cast<double>(progress.done) * 1000 / progress.elapsedMs;
-  std::string line = cat(progress.done, '/', progress.total, ' ', progress.unit, "  ", fixed(rate, 0),
-                         ' ', progress.unit, "/s  ", counted(progress.findings, "finding"));
+  std::string line =
+      cat(progress.done, '/', progress.total, ' ', progress.unit, "  ", fixed(rate, 0), ' ',
+          progress.unit, "/s  ", counted(progress.findings, "finding"));
   if (progress.done == 0) return line;
-  const auto left = static_cast<uint64_t>(static_cast<double>(progress.total - progress.done) / rate);
+  const auto left =
+      static_cast<uint64_t>(static_cast<double>(progress.total - progress.done) / rate);
   return cat(line, "  ", left >= 60 ? cat(left / 60, " min ") : "", left % 60, " s left");
 }
 

@@ -14,7 +14,9 @@ struct Row {
   size_t index;
 
   const Json& operator[](const char* key) const { return value.at(key); }
-  const std::string& text(const char* key) const { return value.at(key).get_ref<const std::string&>(); }
+  const std::string& text(const char* key) const {
+    return value.at(key).get_ref<const std::string&>();
+  }
 };
 
 using Printer = void (*)(const Row& row, Terminal& terminal);

@@ -7,7 +7,8 @@
 namespace fuzzer {
 namespace {
 
-// As much as a main thread usually has: native tools run on it, and overflow it as they would there.
+// As much as a main thread usually has: native tools run on it, and overflow it as they would
+// there.
 constexpr size_t kStackBytes = size_t{8} << 20;
 constexpr size_t kGuardBytes = size_t{1} << 20;
 

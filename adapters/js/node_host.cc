@@ -127,8 +127,9 @@ std::unique_ptr<Adapter> NodeHost::load(const AdapterSpec& spec) {
 Napi::Value startLane(const Napi::CallbackInfo& info) {
   // A lane ends with _exit, so the host lives as long as the process.
   auto* host = new NodeHost(info[0].As<Napi::Object>());
-  return Napi::Function::New(
-      info.Env(), [host](const Napi::CallbackInfo& call) { return host->bridge().resume(call[0]); });
+  return Napi::Function::New(info.Env(), [host](const Napi::CallbackInfo& call) {
+    return host->bridge().resume(call[0]);
+  });
 }
 
 }  // namespace

@@ -105,7 +105,8 @@ class Campaign {
 
   bool isNew(std::unordered_set<uint64_t>& seen, const Finding& finding) {
     const bool added =
-        seen.insert(hashOf(sourceFingerprint(finding.finalSource(), finding.finalResults()))).second;
+        seen.insert(hashOf(sourceFingerprint(finding.finalSource(), finding.finalResults())))
+            .second;
     if (!added) ++totals_.duplicates;
     return added;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/clock.h"
 #include "engine/base/wire.h"
 #include "engine/generate/css_generator.h"
 #include "engine/oracle/status.h"
@@ -41,14 +42,18 @@ Settlement SettleJob::run(const Workshop& lane) const {
 }
 
 MinimizeJob::Reply MinimizeJob::run(const Workshop& lane) const {
-  return reduce::minimize(source, results, lane.runner, limits);
+  const Stopwatch stopwatch;
+  auto minimized = reduce::minimize(source, results, lane.runner, limits);
+  if (minimized) minimized->durationMs = stopwatch.milliseconds();
+  return minimized;
 }
 
 Timing BenchJob::run(const Workshop& lane) const {
   Timing timing;
   for (uint64_t round = 0; round < rounds; ++round) {
     for (const std::string& source : sources) {
-      const Result result = lane.runner.run({.adapter = adapter, .source = source, .keepsOutput = false});
+      const Result result =
+          lane.runner.run({.adapter = adapter, .source = source, .keepsOutput = false});
       timing.totalMs += result.durationMs;
       ++timing.statuses[std::string(nameOf(result.status))];
     }
@@ -60,7 +65,8 @@ JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& descrip
   return [context = wire::decode<JobContext>(setup.context), description,
           generator = std::shared_ptr<Generator>()](std::string_view job, Runner& runner) mutable {
     const Workshop lane{runner, description, [&]() -> const Generator& {
-                          if (!generator) generator = std::make_shared<CssGenerator>(context.packageRoot);
+                          if (!generator)
+                            generator = std::make_shared<CssGenerator>(context.packageRoot);
                           return *generator;
                         }};
     return std::visit([&](const auto& work) { return wire::encode(work.run(lane)); },

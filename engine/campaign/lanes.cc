@@ -15,13 +15,15 @@ void Lanes::wait() const {
   pool_->poll(50);
 }
 
-void Lanes::replay(size_t count, const std::function<std::string(size_t)>& sourceAt,
-                   const std::function<void(size_t, const std::string&, Results)>& onResults) const {
+void Lanes::replay(
+    size_t count, const std::function<std::string(size_t)>& sourceAt,
+    const std::function<void(size_t, const std::string&, Results)>& onResults) const {
   std::deque<std::pair<ReplayJob, Future<ReplayJob::Reply>>> batches;
   for (size_t submitted = 0, delivered = 0; delivered < count; batches.pop_front()) {
     while (submitted < count && batches.size() < 4 * pool_->maxLanes()) {
       ReplayJob job;
-      for (size_t bytes = 0; submitted < count && job.sources.size() < kBatchTexts && bytes < kBatchBytes;) {
+      for (size_t bytes = 0;
+           submitted < count && job.sources.size() < kBatchTexts && bytes < kBatchBytes;) {
         bytes += job.sources.emplace_back(sourceAt(submitted++)).size();
       }
       batches.emplace_back(job, submit(job));

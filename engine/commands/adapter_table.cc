@@ -23,8 +23,9 @@ std::vector<AdapterSpec> chooseAdapters(const Options& options) {
     std::ranges::transform(adapters, known.begin(), &AdapterSpec::name);
     throw Error("there is no adapter named ", name, "; choose from ", join(known, ", "));
   }
-  std::erase_if(adapters,
-                [&](const AdapterSpec& spec) { return std::ranges::count(wanted, spec.name) == 0; });
+  std::erase_if(adapters, [&](const AdapterSpec& spec) {
+    return std::ranges::count(wanted, spec.name) == 0;
+  });
   return adapters;
 }
 

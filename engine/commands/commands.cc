@@ -15,7 +15,8 @@ std::vector<Command> makeCommands() {
   };
   const OptionSpecs tools =
       syntax + OptionSpecs{
-                   {"timeout-ms", kCount, "When a call is a hang (default: 2000, and 1000 more for each 100 kB)"},
+                   {"timeout-ms", kCount,
+                    "When a call is a hang (default: 2000, and 1000 more for each 100 kB)"},
                    {"adapters", kList, "The tools to run (default: all four)"},
                };
   const OptionSpecs jobs = {{"jobs", kCount, "How many lanes to run (default: the cores)"}};
@@ -23,7 +24,8 @@ std::vector<Command> makeCommands() {
       {"minimize-attempts", kCount, "Stop after so many candidates (default: at a fixed point)"},
       {"byte-minimize", kSwitch, "Also delete single characters"},
   };
-  const OptionSpecs minimize = OptionSpecs{{"minimize", kSwitch, "Reduce each finding"}} + reduction;
+  const OptionSpecs minimize =
+      OptionSpecs{{"minimize", kSwitch, "Reduce each finding"}} + reduction;
 
   return {
       {"fuzz", "Run generated cases through the parsers, and write each disagreement",

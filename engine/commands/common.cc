@@ -65,7 +65,8 @@ LaneSetup laneSetup(const Invocation& call) {
 }
 
 Lanes openLanes(const Invocation& call, const LaneSetup& setup) {
-  const uint64_t jobs = call.options.has("jobs") ? call.options.number("jobs") : os::availableCores();
+  const uint64_t jobs =
+      call.options.has("jobs") ? call.options.number("jobs") : os::availableCores();
   if (jobs > kMaxJobs) throw Error("--jobs must be at most ", kMaxJobs);
   return {std::make_shared<LanePool>(setup, jobs), call.stop};
 }

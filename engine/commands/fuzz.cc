@@ -25,8 +25,8 @@ Json describeRun(const Options& options) {
 Json describePerformance(const LanePool& pool, double elapsedMs) {
   const LaneStats stats = pool.stats();
   return {{"jobs", pool.maxLanes()},
-          {"elapsedMs", std::round(elapsedMs)},
-          {"toolMs", std::round(stats.toolMs)},
+          {"elapsedMs", std::llround(elapsedMs)},
+          {"toolMs", std::llround(stats.toolMs)},
           {"recoveries", stats.recoveries},
           {"missedDeadlines", stats.missedDeadlines},
           {"forks", stats.forks},
@@ -52,7 +52,8 @@ Outcome fuzz(const Invocation& call) {
   const auto onFinding = [&](const Finding& finding) {
     const std::string id = caseId(finding.testCase);
     if (plan.minimize && !finding.minimized) {
-      call.output.note(cat("[warn] ", id, ": the reduced case failed its replay; writing the original"));
+      call.output.note(
+          cat("[warn] ", id, ": the reduced case failed its replay; writing the original"));
     }
     Json row = objectFor(6);
     row["finding"] = toJson(finding, seed);
@@ -65,7 +66,8 @@ Outcome fuzz(const Invocation& call) {
     call.output.row(row);
   };
   const auto onProgress = [&] {
-    call.output.progress({"cases", totals.cases, plan.cases, totals.findings, stopwatch.milliseconds()});
+    call.output.progress(
+        {"cases", totals.cases, plan.cases, totals.findings, stopwatch.milliseconds()});
   };
   const auto summarize = [&] {
     Json summary = {{"completedAt", isoNow()}};

@@ -14,7 +14,8 @@ Outcome reduce(const Invocation& call) {
   if (isInteresting(results)) {
     const auto minimized = lanes.run(MinimizeJob{source, results, reductionLimits(call.options)});
     if (!minimized) {
-      throw Error("the parsers do not answer the same when ", file, " is replayed, so it cannot be reduced");
+      throw Error("the parsers do not answer the same when ", file,
+                  " is replayed, so it cannot be reduced");
     }
     if (call.options.has("out")) {
       replaceFile(call.options.text("out"), minimized->source);

@@ -34,7 +34,8 @@ char32_t takeEscape(std::string_view text, size_t& at) {
   if (at == text.size()) return kReplacement;
   char32_t value = 0;
   if (isHexDigit(text[at])) {
-    for (const size_t limit = at + 6; at < limit && at < text.size() && isHexDigit(text[at]); ++at) {
+    for (const size_t limit = at + 6; at < limit && at < text.size() && isHexDigit(text[at]);
+         ++at) {
       value = value * 16 + (isDigit(text[at]) ? text[at] - '0' : toLower(text[at]) - 'a' + 10);
     }
     if (at < text.size() && isSpace(text[at])) skipOneSpace(text, at);

@@ -22,7 +22,8 @@ enum class Status : uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 7> kStatusNames = {
-    "accepted", "accepted_with_errors", "rejected", "crashed", "timed_out", "unsupported", "suspect"};
+    "accepted",  "accepted_with_errors", "rejected", "crashed",
+    "timed_out", "unsupported",          "suspect"};
 
 inline std::string_view nameOf(Status status) { return kStatusNames[static_cast<size_t>(status)]; }
 

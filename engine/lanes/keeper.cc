@@ -134,8 +134,8 @@ class Keeper {
     } else if (const int adapter = journal_->loadingAdapter; adapter < 0) {
       recordCasualty(overdue, killed, message);
     } else if (overdue || !killed) {
-      throw Error("the adapter ", setup_.adapters[adapter].name, " could not start: ",
-                  overdue ? "it did not answer in time" : message);
+      throw Error("the adapter ", setup_.adapters[adapter].name,
+                  " could not start: ", overdue ? "it did not answer in time" : message);
     }
     journal_->callStamp = stamp_ + (inCall() ? 1 : 2);
   }

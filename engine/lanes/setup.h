@@ -15,8 +15,8 @@ inline constexpr uint64_t kDefaultTimeoutMs = 2000;
 struct LaneSetup {
   std::vector<std::string> command;  // A program that calls runLane, and its arguments.
   std::vector<AdapterSpec> adapters;
-  uint64_t timeoutMs = 0;      // Zero: the default, which grows with the input.
-  bool needsAllTools = true;   // Refuse to start unless every adapter accepts a trivial rule.
+  uint64_t timeoutMs = 0;     // Zero: the default, which grows with the input.
+  bool needsAllTools = true;  // Refuse to start unless every adapter accepts a trivial rule.
   bool loadsFormatters = false;
   std::string context;  // For the jobs; lanes only carry it.
 

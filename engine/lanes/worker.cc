@@ -59,12 +59,14 @@ class Worker final : public Runner {
         adapters_.push_back(std::make_unique<MissingAdapter>(error.what()));
       }
       Adapter& adapter = *adapters_.back();
-      const Result smoke = setup_.needsAllTools ? adapter.run(Operation::kParse, kSmokeSource) : Result{};
+      const Result smoke =
+          setup_.needsAllTools ? adapter.run(Operation::kParse, kSmokeSource) : Result{};
       if (setup_.loadsFormatters) adapter.run(Operation::kFormat, kSmokeSource);
       endCall();
       description.releases.push_back(adapter.release());
       if (smoke.status != Status::kAccepted) {
-        failures += cat("\n  ", spec.name, ": ", nameOf(smoke.status), ": ", firstLine(smoke.message));
+        failures +=
+            cat("\n  ", spec.name, ": ", nameOf(smoke.status), ": ", firstLine(smoke.message));
       }
     }
     journal_->loadingAdapter = -1;

@@ -17,8 +17,9 @@ struct Minimized {
   std::string source;
   Results results;
   uint64_t attempts = 0;
+  double durationMs = 0;  // Of the process that finished the reduction.
 
-  auto fields() { return std::tie(source, results, attempts); }
+  auto fields() { return std::tie(source, results, attempts, durationMs); }
 };
 
 // A case that an oracle objects to. One with a kSuspect result is still to be judged.

@@ -59,12 +59,6 @@ void unwrapBrackets(const css::Tree& tree, Edits& edits) {
   for (size_t index = tree.items().size(); index < all.size(); ++index) {
     const uint32_t opener = all[index].begin - 1;
     const Range whole = wholeComponent(tree, opener);
-    // As with rules, halve the distance into a deep nest.
-    for (uint32_t step = (whole.end - opener) / 4; step > 1; step /= 2) {
-      if (tree[opener + step].isOpener()) {
-        edits.add().keepOnly(whole, wholeComponent(tree, opener + step));
-      }
-    }
     edits.add().keepOnly(whole, all[index]);
     // `:not(a)` loses its colon too.
     uint32_t colons = opener;

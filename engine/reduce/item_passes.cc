@@ -28,12 +28,6 @@ void deleteItems(const css::Tree& tree, Edits& edits) {
 
 void hoistItems(const css::Tree& tree, Edits& edits) {
   const std::vector<Item>& items = tree.items();
-  // Halving the distance to a descendant takes a deep nest apart in few steps.
-  for (uint32_t index = 0; index < items.size(); index = items[index].next) {
-    for (uint32_t step = (items[index].next - index) / 2; step > 0; step /= 2) {
-      edits.add().keepOnly(items[index].tokens, items[index + step].tokens);
-    }
-  }
   for (const Item& item : items) {
     if (item.hasBlock()) edits.add().keepOnly(item.tokens, tree.inside(item.block));
   }

@@ -12,6 +12,8 @@ bool hangs(const Result& result) {
   return result.status == Status::kTimedOut || result.status == Status::kSuspect;
 }
 
+enum class Asking : uint8_t { kEveryTool, kWithoutBystanders };
+
 // The results that a smaller text has to repeat.
 class Symptom {
  public:
@@ -28,8 +30,17 @@ class Symptom {
   }
 
   // Stops at the first tool that differs.
-  bool showsIn(std::string_view text) const {
-    return std::ranges::all_of(order_, [&](size_t adapter) { return toolRepeats(adapter, text); });
+  bool showsIn(std::string_view text, Asking asking) const {
+    return std::ranges::all_of(order_, [&](size_t adapter) {
+      return (asking == Asking::kWithoutBystanders && isBystander(adapter)) ||
+             toolRepeats(adapter, text);
+    });
+  }
+
+  bool isHang() const { return std::ranges::any_of(results_, hangs); }
+
+  bool hasBystanders() const {
+    return std::ranges::any_of(order_, [&](size_t adapter) { return isBystander(adapter); });
   }
 
   std::optional<Results> replay(std::string_view text) const {
@@ -39,6 +50,11 @@ class Symptom {
   }
 
  private:
+  // A slow tool that merely accepted. It would take most of the time, and seldom objects.
+  bool isBystander(size_t adapter) const {
+    return results_[adapter].status == Status::kAccepted && runner_.adapters()[adapter].cost >= 100;
+  }
+
   // A tool that objected refutes most candidates and one that accepted few, but a candidate that
   // does kill or hang a tool costs a process.
   uint32_t costToRefute(size_t adapter) const {
@@ -54,18 +70,13 @@ class Symptom {
   std::vector<size_t> order_;
 };
 
-}  // namespace
-
-std::optional<Minimized> minimize(std::string source, const Results& results, Runner& runner,
-                                  Limits limits) {
-  const Symptom symptom(results, runner);
-  if (!source.ends_with('\n') && symptom.showsIn(source + '\n')) source += '\n';
-  const bool isHang = std::ranges::any_of(results, hangs);
+std::optional<Minimized> descend(const std::string& source, const Symptom& symptom, Limits limits,
+                                 Asking asking) {
   std::vector<std::string> steps;
-  Reducer reducer(std::move(source), limits);
+  Reducer reducer(source, limits);
   while (const auto candidate = reducer.next()) {
-    if (!symptom.showsIn(*candidate)) continue;
-    if (isHang) steps.push_back(reducer.best());
+    if (!symptom.showsIn(*candidate, asking)) continue;
+    if (symptom.isHang()) steps.push_back(reducer.best());
     reducer.accept();
   }
   if (auto replayed = symptom.replay(reducer.best())) {
@@ -84,6 +95,20 @@ std::optional<Minimized> minimize(std::string source, const Results& results, Ru
     }
   }
   return best;
+}
+
+}  // namespace
+
+std::optional<Minimized> minimize(std::string source, const Results& results, Runner& runner,
+                                  Limits limits) {
+  const Symptom symptom(results, runner);
+  if (!source.ends_with('\n') && symptom.showsIn(source + '\n', Asking::kEveryTool)) source += '\n';
+  // The last replay asks every tool. If it passes, the text is a fixed point for them all, too.
+  if (symptom.hasBystanders() && !symptom.isHang() && limits.maxAttempts == 0) {
+    if (auto minimized = descend(source, symptom, limits, Asking::kWithoutBystanders))
+      return minimized;
+  }
+  return descend(source, symptom, limits, Asking::kEveryTool);
 }
 
 std::string minimizeSuspect(std::string source, const Results& results, Runner& runner) {

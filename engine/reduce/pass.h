@@ -29,7 +29,9 @@ class Edits {
   Edits& add();
   Edits& replaceBytes(uint32_t begin, uint32_t end, std::string_view text);
   Edits& replace(css::Range tokens, std::string_view text);
-  Edits& replace(uint32_t token, std::string_view text) { return replace({token, token + 1}, text); }
+  Edits& replace(uint32_t token, std::string_view text) {
+    return replace({token, token + 1}, text);
+  }
   Edits& erase(css::Range tokens) { return replace(tokens, ""); }
   // Erases all of `outer` but `inner`.
   Edits& keepOnly(css::Range outer, css::Range inner);
@@ -72,6 +74,7 @@ void deleteComponents(const css::Tree& tree, Edits& edits);
 void unwrapBrackets(const css::Tree& tree, Edits& edits);
 void replaceComponents(const css::Tree& tree, Edits& edits);
 // token_passes.cc
+void collapseNests(const css::Tree& tree, Edits& edits);
 void deleteTrivia(const css::Tree& tree, Edits& edits);
 void deleteTokens(const css::Tree& tree, Edits& edits);
 void respellTokens(const css::Tree& tree, Edits& edits);

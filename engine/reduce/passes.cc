@@ -8,17 +8,12 @@ std::span<const Pass> allPasses() {
   // Big cuts come first, as each makes every later candidate cheaper. Names change only after
   // whitespace has gone, when few are left.
   static constexpr std::array kPasses = {
-      Pass{deleteItems, Depth::kWholeParts},
-      Pass{hoistItems, Depth::kTokens},
-      Pass{simplifyItems, Depth::kTokens},
-      Pass{deleteListItems, Depth::kWholeParts},
-      Pass{deleteComponents, Depth::kTokens},
-      Pass{unwrapBrackets, Depth::kTokens},
-      Pass{deleteTrivia, Depth::kTokens},
-      Pass{replaceComponents, Depth::kTokens},
-      Pass{respellTokens, Depth::kTokens},
-      Pass{deleteTokens, Depth::kTokens},
-      Pass{deleteCodePoints, Depth::kBytes},
+      Pass{collapseNests, Depth::kTokens},       Pass{deleteItems, Depth::kWholeParts},
+      Pass{hoistItems, Depth::kTokens},          Pass{simplifyItems, Depth::kTokens},
+      Pass{deleteListItems, Depth::kWholeParts}, Pass{deleteComponents, Depth::kTokens},
+      Pass{unwrapBrackets, Depth::kTokens},      Pass{deleteTrivia, Depth::kTokens},
+      Pass{replaceComponents, Depth::kTokens},   Pass{respellTokens, Depth::kTokens},
+      Pass{deleteTokens, Depth::kTokens},        Pass{deleteCodePoints, Depth::kBytes},
   };
   return kPasses;
 }

@@ -72,6 +72,29 @@ void deleteRuns(std::string_view source, uint32_t begin, uint32_t end, Edits& ed
 
 }  // namespace
 
+void collapseNests(const css::Tree& tree, Edits& edits) {
+  // Shallower nests are quick enough to take apart one level at a time.
+  constexpr size_t kDeep = 12;
+  size_t depth = 0;
+  size_t deepest = 0;
+  uint32_t innermost = 0;
+  for (uint32_t at = 0; at < tree.size(); ++at) {
+    if (tree[at].isCloser() && tree.partner(at) != css::kNone) --depth;
+    if (tree[at].isOpener() && ++depth > deepest) {
+      deepest = depth;
+      innermost = at;
+    }
+  }
+  if (deepest < kDeep) return;
+  std::vector<css::Range> levels;
+  for (uint32_t at = 0; at <= innermost; ++at) {
+    if (tree[at].isOpener() && tree.partner(at) > innermost) levels.push_back(tree.inside(at));
+  }
+  forEachRun(levels.size() - 1, [&](size_t outer, size_t inner) {
+    edits.add().keepOnly(levels[outer], levels[inner]);
+  });
+}
+
 void deleteTrivia(const css::Tree& tree, Edits& edits) {
   const auto isPunctuation = [&](uint32_t at) {
     const css::TokenKind kind = tree[at].kind;
@@ -89,7 +112,8 @@ void deleteTrivia(const css::Tree& tree, Edits& edits) {
           tree[at + 1].isCloser()) {
         edits.replace(at, "");
       }
-    } else if (tree[at].kind == kSemicolon && tree.skipTrivia({at + 1, tree.size()}) < tree.size() &&
+    } else if (tree[at].kind == kSemicolon &&
+               tree.skipTrivia({at + 1, tree.size()}) < tree.size() &&
                tree[tree.skipTrivia({at + 1, tree.size()})].kind == kCloseCurly) {
       edits.replace(at, "");
     }

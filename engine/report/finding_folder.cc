@@ -71,8 +71,9 @@ std::string FindingFolder::writeSummary(const Json& summary) const {
   std::string text = withoutClosingBrace(summary) + ",\n  \"findings\": [";
   for (const std::string& id : ids_) {
     const FindingPaths paths = pathsOf(id);
-    text += cat(&id == ids_.data() ? "" : ",", "\n    {\n      \"jsonPath\": ", jsonLine(paths.json),
-                ",\n      \"cssPath\": ", jsonLine(paths.css), "\n    }");
+    text +=
+        cat(&id == ids_.data() ? "" : ",", "\n    {\n      \"jsonPath\": ", jsonLine(paths.json),
+            ",\n      \"cssPath\": ", jsonLine(paths.css), "\n    }");
   }
   text += ids_.empty() ? "]\n}\n" : "\n  ]\n}\n";
   const fs::path path = path_ / summaryName_;

@@ -12,11 +12,13 @@
 namespace fuzzer {
 namespace {
 
+double milliseconds(double exact) { return std::round(exact * 1e4) / 1e4; }
+
 Json toJson(const Result& result) {
   Json row = objectFor(5);
   row["parser"] = result.tool;
   row["status"] = nameOf(result.status);
-  row["durationMs"] = std::round(result.durationMs * 1e4) / 1e4;
+  row["durationMs"] = milliseconds(result.durationMs);
   if (!result.message.empty()) row["message"] = result.message;
   if (result.output) row["detail"]["transformedSource"] = *result.output;
   if (result.recoverableErrors) {
@@ -61,11 +63,12 @@ Json toJson(const Finding& finding, const RunSeed& runSeed) {
   original["interesting"] = true;
   original["reason"] = reasonFor(finding.results);
   if (!finding.minimized) return original;
-  Json minimized = objectFor(4);
+  Json minimized = objectFor(5);
   minimized["original"] = std::move(original);
   minimized["minimizedSource"] = finding.minimized->source;
   minimized["minimizedResults"] = toJson(finding.minimized->results);
   minimized["attempts"] = finding.minimized->attempts;
+  minimized["durationMs"] = milliseconds(finding.minimized->durationMs);
   return minimized;
 }
 

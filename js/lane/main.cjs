@@ -15,7 +15,7 @@ async function drive() {
     load: loadTool,
     turn: () => new Promise((resolve) => setImmediate(resolve)),
   });
-  for (let settled; ; ) settled = await resume(settled);
+  for (let settled; ;) settled = await resume(settled);
 }
 
 void drive();

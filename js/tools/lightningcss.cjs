@@ -6,6 +6,7 @@ module.exports = (installed) => {
   const transform = installed.load().transform;
   return {
     syntaxError: "SyntaxError",
-    parse: (css) => transform({ filename: "input.css", code: Buffer.from(css), minify: false }).code,
+    parse: (css) =>
+      transform({ filename: "input.css", code: Buffer.from(css), minify: false }).code,
   };
 };

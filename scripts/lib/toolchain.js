@@ -1,0 +1,76 @@
+// Fetches what the build needs into ignored folders, and only what is missing.
+import fs from "node:fs";
+import path from "node:path";
+import { hasProgram, root, run, stop } from "./shell.js";
+
+/** Pinned, because an open solve beside Node has picked an LLVM that is years old. */
+const CONDA_PACKAGES = {
+  libraries: ["cli11=2.7.2", "nlohmann_json=3.12.0", "xxhash=0.8.3"],
+  program: ["nodejs=24.16.0", "gtest=1.18.0"],
+  lint: ["clang-tools=22.1.0"],
+  cmake: ["cmake>=3.22", "ninja"],
+  rust: ["rust=1.96.0"],
+};
+
+/**
+ * Runs `install` unless it has already succeeded for this `key`.
+ * @param {string} folder
+ * @param {string} key
+ * @param {() => void} install
+ */
+function once(folder, key, install) {
+  const stamp = path.join(folder, ".css-fuzzer-stamp");
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === key) return;
+  install();
+  fs.writeFileSync(stamp, key);
+}
+
+/**
+ * @param {keyof typeof CONDA_PACKAGES} name
+ * @returns {string} The environment's prefix.
+ */
+export function condaEnvironment(name) {
+  const prefix = path.join(root, ".toolchain", name);
+  const packages = CONDA_PACKAGES[name];
+  // An environment holds its own path, so it is made again if the checkout moves.
+  once(prefix, `${prefix} ${packages}`, () => {
+    const conda =
+      [process.env.MAMBA_EXE, "micromamba", "mamba", process.env.CONDA_EXE, "conda"].find(
+        (program) => program && hasProgram(program),
+      ) ??
+      stop(
+        `micromamba, mamba or conda is needed to fetch ${packages.join(", ")}. Install one ` +
+          "(https://mamba.readthedocs.io), or build with plain CMake: see docs/development.md.",
+      );
+    console.error(`Fetching ${packages.join(", ")}`);
+    fs.rmSync(prefix, { recursive: true, force: true });
+    const channel = ["--override-channels", "--channel", "conda-forge"];
+    run(conda, ["create", "--quiet", "--yes", "--prefix", prefix, ...channel, ...packages], {
+      stdio: ["ignore", "ignore", "inherit"],
+    });
+  });
+  return prefix;
+}
+
+export function installNpmPackages() {
+  const lock = fs.readFileSync(path.join(root, "package-lock.json"), "utf8");
+  once(path.join(root, "node_modules"), lock, () =>
+    run("npm", ["ci", "--ignore-scripts", "--include=dev", "--dry-run=false"], {
+      stdio: ["ignore", 2, 2],
+    }),
+  );
+}
+
+/** Puts CMake, Ninja and Rust on the PATH of this process and its children. */
+export function provideBuildTools() {
+  if (process.platform !== "linux") stop("only Linux is supported; on Windows, use WSL 2.");
+  if (!hasProgram(process.env.CXX ?? "c++", 12)) {
+    stop("g++ 12 or later is needed. On Debian or Ubuntu: sudo apt install g++");
+  }
+  /** @param {"cmake" | "rust"} name */
+  const use = (name) => {
+    process.env.PATH = `${condaEnvironment(name)}/bin${path.delimiter}${process.env.PATH}`;
+  };
+  if (!hasProgram("cmake", 3, 22) || !hasProgram("ninja")) use("cmake");
+  if (!hasProgram("cargo", 1, 95)) use("rust");
+}

@@ -1,0 +1,80 @@
+#include "tests/engine/planted_lane.h"
+
+#include <fcntl.h>
+#include <gtest/gtest.h>
+
+#include <csignal>
+
+#include "engine/base/error.h"
+
+namespace fuzzer {
+namespace {
+
+bool isFirstTime(std::string_view source) {
+  const std::string path(trim(source.substr(source.find(' '))));
+  return static_cast<bool>(Descriptor(open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)));
+}
+
+class Steady final : public Adapter {
+  Result run(Operation, std::string_view) override { return {.output = cat(calls_++)}; }
+  Release release() const override { return {"steady", "1.0.0"}; }
+  int calls_ = 0;
+};
+
+class Faulty final : public Adapter {
+  Result run(Operation, std::string_view source) override {
+    if (source.starts_with("kill-once") || source.starts_with("abort-once")) {
+      if (isFirstTime(source)) raise(source[0] == 'k' ? SIGKILL : SIGABRT);
+      return {};
+    }
+    if (contains(source, "abort")) {
+      writeAll(STDERR_FILENO, "\nlast words\n");
+      std::abort();
+    }
+    if (contains(source, "segv")) raise(SIGSEGV);
+    if (contains(source, "exit")) _exit(7);
+    for (volatile bool spins = contains(source, "spin"); spins;) {
+    }
+    return contains(source, "reject") ? Result{Status::kRejected, "no"} : Result{};
+  }
+  Release release() const override { return {"faulty", "2.0.0"}; }
+};
+
+class PlantedHost final : public LaneHost {
+  std::unique_ptr<Adapter> load(const AdapterSpec& spec) override {
+    if (spec.kind == "steady") return std::make_unique<Steady>();
+    if (spec.kind == "faulty") return std::make_unique<Faulty>();
+    if (spec.kind == "dies") _exit(9);
+    throw Error("not installed");
+  }
+  void afterFork() override {}
+  std::string runtimeVersion() const override { return "none"; }
+};
+
+}  // namespace
+
+LaneSetup plantedSetup(bool recoversByFork) {
+  return {.command = {os::ownExecutable(), kAsLane},
+          .adapters = {{"steady", "steady", "", 1, recoversByFork, true},
+                       {"faulty", "faulty", "", 2, recoversByFork, true}},
+          .timeoutMs = 100,
+          .context = wire::encode(JobContext{SOURCE_DIR})};
+}
+
+Lanes openLanes(const LaneSetup& setup, size_t jobs) {
+  static const std::atomic<bool> kNeverStops;
+  return {std::make_shared<LanePool>(setup, jobs), kNeverStops};
+}
+
+void runPlantedLane() {
+  PlantedHost host;
+  runLane(host, makeJobHandler);
+}
+
+}  // namespace fuzzer
+
+int main(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == fuzzer::kAsLane) fuzzer::runPlantedLane();
+  testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+}
