@@ -35,6 +35,8 @@ void declare(CLI::App& program, const Command& command) {
     if (!spec.fallback.empty()) help += cat(" (default: ", spec.fallback, ')');
     if (spec.kind == OptionKind::kSwitch) {
       app.add_flag(cat("--", spec.name))->description(help);
+    } else if (spec.kind == OptionKind::kOperand) {
+      app.add_option(std::string(spec.name))->description(help)->type_name("PATH")->required();
     } else {
       app.add_option(cat("--", spec.name))->description(help)->type_name(valueName(spec.kind));
     }
@@ -99,7 +101,7 @@ Request parseArguments(std::vector<std::string> arguments) {
     throw Error(error.what());
   }
   for (const CLI::Option* option : program.get_subcommands().front()->parse_order()) {
-    request.options[option->get_lnames().front()] = option->results().front();
+    request.options[option->get_single_name()] = option->results().front();
   }
   request.json = request.options.erase("json") > 0;
   return request;

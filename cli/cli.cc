@@ -37,15 +37,21 @@ void handleSignals() {
 class TerminalOutput final : public Output {
  public:
   TerminalOutput(Terminal& terminal, const Request& request)
-      : terminal_(terminal), print_(request.json ? printJson : printerFor(request.command->name)) {}
+      : terminal_(terminal), request_(request) {}
 
-  void row(const Json& row) override { print_({row, rows_++}, terminal_); }
+  void row(const Json& row) override {
+    if (request_.json) {
+      terminal_.data(jsonLine(row) + '\n');
+    } else {
+      printText(request_.command->name, {row, rows_++}, terminal_);
+    }
+  }
   void note(std::string_view text) override { terminal_.err(cat(text, '\n')); }
   void progress(const Progress& progress) override { terminal_.status(progressLine(progress)); }
 
  private:
   Terminal& terminal_;
-  Printer print_;
+  const Request& request_;
   size_t rows_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include "engine/base/text.h"
 #include "engine/report/markdown.h"
+#include "engine/report/records.h"
 
 namespace fuzzer::cli {
 namespace {
@@ -13,16 +14,6 @@ uint64_t count(const Json& value) { return value.get<uint64_t>(); }
 
 std::string_view messageOf(const Json& result) {
   return result.contains("message") ? firstLine(str(result["message"])) : "";
-}
-
-std::string resultLine(const Json& results) {
-  std::vector<std::string> entries;
-  for (const Json& result : results) {
-    const std::string_view message = messageOf(result);
-    entries.push_back(cat(str(result["parser"]), '=', str(result["status"]),
-                          message.empty() ? "" : cat(" (", message, ')')));
-  }
-  return join(entries, ", ");
 }
 
 void printCase(const Row& row, Terminal& terminal) {
@@ -40,11 +31,7 @@ void printFinding(const Row& row, Terminal& terminal) {
                    row.text("cssPath"), " and ", row.text("jsonPath"), '\n'));
 }
 
-void printFuzz(const Row& row, Terminal& terminal) {
-  if (row.text("type") == "finding") {
-    printFinding(row, terminal);
-    return;
-  }
+void printSummary(const Row& row, Terminal& terminal) {
   const Json& counts = row["counts"];
   terminal.out(cat(row["interrupted"] == true ? "Interrupted after " : "Completed ",
                    counted(count(counts["iterations"]), "iteration"), " in ",
@@ -98,24 +85,67 @@ void printTiming(const Row& row, Terminal& terminal) {
                               fixed(averageMs * 1000, 2), fixed(row["parsesPerSecond"], 0)}));
 }
 
-}  // namespace
-
-Printer printerFor(std::string_view command) {
-  static const std::map<std::string_view, Printer> kPrinters = {
-      {"generate", printCase},         {"fuzz", printFuzz},
-      {"replay", printReplay},         {"reduce", printReduction},
-      {"bench-adapters", printTiming},
-  };
-  return kPrinters.at(command);
+void printFetch(const Row& row, Terminal& terminal) {
+  std::string line = cat("Indexed ", counted(count(row["indexedSpecs"]), "spec"), " in ", row.text("indexPath"));
+  if (row.value.contains("examples")) {
+    line += cat("; extracted ", counted(count(row["examples"]), "example"), " from ",
+                counted(count(row["downloadedSpecs"]), "spec"), " into ", row.text("corpusPath"));
+  }
+  terminal.out(line + ".\n");
 }
 
-void printJson(const Row& row, Terminal& terminal) { terminal.data(jsonLine(row.value) + '\n'); }
+void printPromotion(const Row& row, Terminal& terminal) {
+  std::string what = "no longer reproduces";
+  if (row["outcome"] == "already-filed") what = "is already filed as " + row.text("cssPath");
+  if (row["outcome"] == "filed") {
+    what = cat("is now ", row.text("cssPath"), ", with its note", row["inReadme"] == true ? " and a README row" : "");
+  }
+  terminal.out(cat(row.text("finding"), ' ', what, ".\n"));
+}
+
+// "generatedCases" gives "Generated cases".
+std::string labelOf(std::string_view key) {
+  std::string label;
+  for (const char c : key) label += c == toLower(c) ? cat(c) : cat(' ', toLower(c));
+  label[0] = toUpper(label[0]);
+  return label;
+}
+
+// A headed list for each rule, in the order in which the rules first appear.
+void printByRule(const Json& entries, Terminal& terminal) {
+  nlohmann::ordered_map<std::string, std::string> lists;
+  for (const Json& entry : entries) {
+    const std::string& message = str(entry["message"]);
+    lists[str(entry["rule"])] += cat("- ", str(entry["file"]), message.empty() ? "" : ": ", replaceAll(message, "\n", "\n  "), '\n');
+  }
+  for (const auto& [rule, list] : lists) terminal.out(cat('\n', rule, ":\n", list));
+}
+
+void printGate(const Row& row, Terminal& terminal) {
+  for (const auto& [key, value] : row["counts"].items()) terminal.out(cat(labelOf(key), ": ", count(value), '\n'));
+  printByRule(row["remarks"], terminal);
+  printByRule(row["problems"], terminal);
+  terminal.out(cat('\n', row.text("subject"), " verification ", row["passed"] == true ? "passed" : "failed", ".\n"));
+}
+
+// For rows that a gate's report sums up.
+void printNothing(const Row& /*row*/, Terminal& /*terminal*/) {}
+
+}  // namespace
+
+void printText(std::string_view command, const Row& row, Terminal& terminal) {
+  static const std::map<std::string_view, void (*)(const Row&, Terminal&)> kPrinters = {
+      {"bench-adapters", printTiming}, {"fetch-specs", printFetch}, {"finding", printFinding}, {"gate", printGate},
+      {"generate", printCase}, {"mismatch", printNothing}, {"promote", printPromotion}, {"reduce", printReduction},
+      {"replay", printReplay}, {"roundtrip-summary", printNothing}, {"summary", printSummary},
+  };
+  kPrinters.at(row.value.contains("type") ? row.text("type") : command)(row, terminal);
+}
 
 std::string progressLine(const Progress& progress) {
   const double rate = static_cast<double>(progress.done) * 1000 / progress.elapsedMs;
-  std::string line =
-      cat(progress.done, '/', progress.total, ' ', progress.unit, "  ", fixed(rate, 0), ' ',
-          progress.unit, "/s  ", counted(progress.findings, "finding"));
+  std::string line = cat(progress.done, '/', progress.total, ' ', progress.unit, "  ", fixed(rate, 0), ' ', progress.unit, "/s");
+  if (progress.findings) line += "  " + counted(*progress.findings, "finding");
   if (progress.done == 0) return line;
   const auto left =
       static_cast<uint64_t>(static_cast<double>(progress.total - progress.done) / rate);

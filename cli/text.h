@@ -19,10 +19,8 @@ struct Row {
   }
 };
 
-using Printer = void (*)(const Row& row, Terminal& terminal);
-
-Printer printerFor(std::string_view command);
-void printJson(const Row& row, Terminal& terminal);
+// Prints a row by its `type`, or else by the command that it is from.
+void printText(std::string_view command, const Row& row, Terminal& terminal);
 std::string progressLine(const Progress& progress);
 
 }  // namespace fuzzer::cli

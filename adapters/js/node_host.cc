@@ -4,6 +4,7 @@
 
 #include "adapters/js/bridge.h"
 #include "adapters/oxc.h"
+#include "adapters/program.h"
 #include "engine/base/error.h"
 #include "engine/campaign/jobs.h"
 #include "engine/lanes/worker.h"
@@ -106,6 +107,7 @@ class JsAdapter final : public Adapter {
 
 std::unique_ptr<Adapter> NodeHost::load(const AdapterSpec& spec) {
   if (spec.kind == "oxc") return makeOxcAdapter();
+  if (spec.kind == "oxc-driver") return makeOxcDriverAdapter(spec.location);
   std::unique_ptr<Adapter> adapter;
   std::string failure;
   bridge_.call(

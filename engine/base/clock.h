@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 
 namespace fuzzer {
@@ -18,5 +19,7 @@ class Stopwatch {
 
 // The present in ISO 8601 UTC, with milliseconds.
 std::string isoNow();
+// How long ago an ISO 8601 time with a zone was. Nothing if the text is no such time.
+std::optional<double> hoursSince(const std::string& isoTime);
 
 }  // namespace fuzzer

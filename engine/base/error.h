@@ -15,6 +15,9 @@ class Error : public std::runtime_error {
   explicit Error(const Parts&... parts) : std::runtime_error(cat(parts...)) {}
 };
 
+// Thrown by whatever waits, once the user has asked to stop.
+struct Interrupted {};
+
 // An Error that ends with the description of the current `errno`.
 template <class... Parts>
 Error systemError(const Parts&... parts) {

@@ -1,6 +1,7 @@
 #include "engine/base/files.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 
 #include <algorithm>
 #include <array>
@@ -78,6 +79,14 @@ void createFolders(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
   if (error) throw Error("cannot create the folder ", path.string(), ": ", error.message());
+}
+
+Descriptor lockFolder(const fs::path& path, bool waits) {
+  Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!folder || access(path.c_str(), W_OK | X_OK) != 0) throw systemError("cannot write to ", path.string());
+  // A file system without locks is no reason to refuse.
+  if (flock(folder.get(), LOCK_EX | (waits ? 0 : LOCK_NB)) != 0 && errno == EWOULDBLOCK) return Descriptor();
+  return folder;
 }
 
 std::vector<FoundFile> findFiles(const fs::path& root, std::string_view extension) {

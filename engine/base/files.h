@@ -49,6 +49,9 @@ void createFile(const fs::path& path, std::string_view bytes);
 void replaceFile(const fs::path& path, std::string_view bytes);
 void createFolders(const fs::path& path);
 
+// Holds a writable folder against our other processes. Empty if one has it and `waits` is false.
+Descriptor lockFolder(const fs::path& path, bool waits);
+
 struct FoundFile {
   fs::path path;
   std::string name;  // Relative to the root; the file's own name if the root is a file.

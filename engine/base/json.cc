@@ -17,6 +17,16 @@ Json objectFor(size_t keys) {
   return object;
 }
 
+std::string textAt(const Json& object, const char* key) {
+  const auto found = object.find(key);
+  return found != object.end() && found->is_string() ? found->get<std::string>() : "";
+}
+
+std::string describe(const Json::exception& error) {
+  const std::string what = error.what();
+  return what.substr(what.find("] ") + 2);
+}
+
 Json readJson(const std::filesystem::path& path) {
   const auto limitDepth = [&](int depth, Json::parse_event_t, const Json&) {
     if (depth > kMaxDepth) throw Error(path.string(), " nests deeper than ", kMaxDepth, " levels");
@@ -25,8 +35,7 @@ Json readJson(const std::filesystem::path& path) {
   try {
     return Json::parse(readText(path), limitDepth);
   } catch (const Json::exception& error) {
-    const std::string_view what = error.what();
-    throw Error(path.string(), " is not valid JSON: ", what.substr(what.find("] ") + 2));
+    throw Error(path.string(), " is not valid JSON: ", describe(error));
   }
 }
 

@@ -12,6 +12,12 @@ using Json = nlohmann::ordered_json;
 // An object with room for its keys. Growing one copies all that it holds, as its keys are const.
 Json objectFor(size_t keys);
 
+// The string under this key; empty if there is none, or `object` is no object.
+std::string textAt(const Json& object, const char* key);
+
+// The message of an exception of the JSON library, without its code.
+std::string describe(const Json::exception& error);
+
 // Throws an Error that names the file if it is unreadable, malformed or absurdly nested.
 Json readJson(const std::filesystem::path& path);
 // One line, without a newline.

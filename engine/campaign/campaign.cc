@@ -24,7 +24,7 @@ class SuspectBudget {
   explicit SuspectBudget(const CampaignPlan& plan) : plan_(plan) {}
 
   bool admits(const std::string& tool, double toolMs) {
-    const bool admitted = tools_.insert(tool).second || plan_.cases <= kShortRunCases ||
+    const bool admitted = tools_.insert(tool).second || plan_.settlesEverySuspect || plan_.cases <= kShortRunCases ||
                           spentMs_ + costMs() <= toolMs * kShare;
     if (admitted) spentMs_ += costMs();
     return admitted;
@@ -104,6 +104,10 @@ class Campaign {
   }
 
   bool isNew(std::unordered_set<uint64_t>& seen, const Finding& finding) {
+    if (plan_.known.covers(finding.finalSource(), finding.finalResults(), finding.finalFamily())) {
+      ++totals_.known;
+      return false;
+    }
     const bool added =
         seen.insert(hashOf(sourceFingerprint(finding.finalSource(), finding.finalResults())))
             .second;
@@ -115,13 +119,12 @@ class Campaign {
     if (!isNew(seenRaw_, finding)) return;
     if (plan_.minimize) {
       slot.minimized =
-          lanes_.submit(MinimizeJob{finding.testCase.source, finding.results, *plan_.minimize});
+          lanes_.submit(MinimizeJob{{finding.testCase.source, finding.results, finding.family}, *plan_.minimize});
     }
     slot.finding = std::move(finding);
   }
 
   void settle(Slot& slot, Settlement settlement) {
-    addTo(totals_.counts, settlement.counts);
     if (settlement.isRepeat) {
       ++totals_.duplicates;
       budget_.refundTimeout();

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "engine/campaign/lanes.h"
+#include "engine/triage/known_set.h"
 
 namespace fuzzer {
 
@@ -16,12 +17,15 @@ struct CampaignPlan {
   uint64_t cases = 0;
   uint64_t timeoutMs = 0;
   std::optional<reduce::Limits> minimize;
+  KnownSet known;
+  bool settlesEverySuspect = false;  // Whatever it costs, as a gate must.
 };
 
 // What a campaign has committed so far.
 struct CampaignTotals {
   uint64_t cases = 0;
   uint64_t findings = 0;
+  uint64_t known = 0;
   uint64_t duplicates = 0;
   uint64_t unconfirmedSuspects = 0;
   Tally counts;  // The oracle's own.

@@ -4,15 +4,37 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/wire.h"
-#include "engine/generate/css_generator.h"
+#include "engine/oracle/roundtrip.h"
 #include "engine/oracle/status.h"
 #include "engine/reduce/minimize.h"
 
 namespace fuzzer {
+namespace {
+
+std::vector<Finding> judge(const Workshop& lane, const std::string& oracle, std::vector<Case> cases,
+                           Patience patience, Tally& counts) {
+  std::vector<Finding> findings = oracleNamed(oracle)(std::move(cases), lane.runner, patience, counts);
+  for (Finding& finding : findings) {
+    finding.family = classify(lane.families, finding.testCase.source, finding.results, lane.runner);
+  }
+  return findings;
+}
+
+}  // namespace
 
 ReplayJob::Reply ReplayJob::run(const Workshop& lane) const {
-  const std::vector<std::string_view> views(sources.begin(), sources.end());
-  return parseAll(views, lane.runner, Patience::kFull);
+  std::vector<std::string_view> sources(probes.size());
+  std::ranges::transform(probes, sources.begin(), &Probe::source);
+  std::vector<Results> parsed = parseAll(sources, lane.runner, Patience::kFull);
+  Reply observations;
+  for (size_t index = 0; index < probes.size(); ++index) {
+    const auto& [source, triesFormatter] = probes[index];
+    Results& results = parsed[index];
+    if (triesFormatter) addFormatterFailure(results, source, lane.runner);
+    FamilyClaim family = classify(lane.families, source, results, lane.runner);
+    observations.push_back({source, std::move(results), std::move(family)});
+  }
+  return observations;
 }
 
 Scan ScanJob::run(const Workshop& lane) const {
@@ -25,25 +47,25 @@ Scan ScanJob::run(const Workshop& lane) const {
     for (const std::string& tag : generated.tags) ++scan.tags[tag];
     for (const std::string& slug : generated.specRefs) ++scan.specRefs[slug];
   }
-  scan.findings = oracleNamed(oracle)(std::move(cases), lane.runner, Patience::kShort, scan.counts);
+  scan.findings = judge(lane, oracle, std::move(cases), Patience::kShort, scan.counts);
   return scan;
 }
 
 Settlement SettleJob::run(const Workshop& lane) const {
   Settlement settlement;
   settlement.reducedText =
-      reduce::minimizeSuspect(suspect.testCase.source, suspect.results, lane.runner);
+      reduce::minimizeSuspect({suspect.testCase.source, suspect.results}, lane.runner);
   settlement.isRepeat = std::ranges::count(knownHangs, settlement.reducedText) > 0;
   if (!settlement.isRepeat) {
-    settlement.findings = oracleNamed(oracle)({lane.generator().generate(suspect.testCase.seed)},
-                                              lane.runner, Patience::kFull, settlement.counts);
+    Tally countedAlready;
+    settlement.findings = judge(lane, oracle, {lane.generator().generate(suspect.testCase.seed)}, Patience::kFull, countedAlready);
   }
   return settlement;
 }
 
 MinimizeJob::Reply MinimizeJob::run(const Workshop& lane) const {
   const Stopwatch stopwatch;
-  auto minimized = reduce::minimize(source, results, lane.runner, limits);
+  auto minimized = reduce::minimize(original, lane.families, lane.runner, limits);
   if (minimized) minimized->durationMs = stopwatch.milliseconds();
   return minimized;
 }
@@ -64,9 +86,9 @@ Timing BenchJob::run(const Workshop& lane) const {
 JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& description) {
   return [context = wire::decode<JobContext>(setup.context), description,
           generator = std::shared_ptr<Generator>()](std::string_view job, Runner& runner) mutable {
-    const Workshop lane{runner, description, [&]() -> const Generator& {
+    const Workshop lane{runner, description, context.families, [&]() -> const Generator& {
                           if (!generator)
-                            generator = std::make_shared<CssGenerator>(context.packageRoot);
+                            generator = std::make_shared<CssGenerator>(context.packageRoot, context.examples);
                           return *generator;
                         }};
     return std::visit([&](const auto& work) { return wire::encode(work.run(lane)); },

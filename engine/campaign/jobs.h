@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/generate/css_generator.h"
 #include "engine/lanes/worker.h"
 #include "engine/oracle/oracle.h"
 #include "engine/reduce/reducer.h"
@@ -17,14 +18,17 @@ namespace fuzzer {
 // What a lane's jobs have in common. It travels as LaneSetup::context.
 struct JobContext {
   std::string packageRoot;
+  std::vector<Family> families;
+  std::vector<SpecExample> examples;
 
-  auto fields() { return std::tie(packageRoot); }
+  auto fields() { return std::tie(packageRoot, families, examples); }
 };
 
 // What a job can reach in its lane.
 struct Workshop {
   Runner& runner;
   const LaneDescription& description;
+  const std::vector<Family>& families;
   std::function<const Generator&()> generator;  // Loaded on first use.
 };
 
@@ -34,12 +38,19 @@ struct DescribeJob {
   static auto fields() { return std::tie(); }
 };
 
-struct ReplayJob {
-  std::vector<std::string> sources;
+struct Probe {
+  std::string source;
+  bool triesFormatter = false;  // See addFormatterFailure.
 
-  using Reply = std::vector<Results>;
+  auto fields() { return std::tie(source, triesFormatter); }
+};
+
+struct ReplayJob {
+  std::vector<Probe> probes;
+
+  using Reply = std::vector<Observation>;
   Reply run(const Workshop& lane) const;
-  auto fields() { return std::tie(sources); }
+  auto fields() { return std::tie(probes); }
 };
 
 struct Scan {
@@ -68,9 +79,8 @@ struct Settlement {
   std::string reducedText;  // What the suspect comes down to under the short deadline.
   bool isRepeat = false;    // That text is a hang already; nothing more was run.
   std::vector<Finding> findings;
-  Tally counts;
 
-  auto fields() { return std::tie(reducedText, isRepeat, findings, counts); }
+  auto fields() { return std::tie(reducedText, isRepeat, findings); }
 };
 
 // Judges a suspect under the full timeout, unless it reduces to a known hang.
@@ -85,13 +95,12 @@ struct SettleJob {
 };
 
 struct MinimizeJob {
-  std::string source;
-  Results results;
+  Observation original;
   reduce::Limits limits;
 
   using Reply = std::optional<Minimized>;
   Reply run(const Workshop& lane) const;
-  auto fields() { return std::tie(source, results, limits); }
+  auto fields() { return std::tie(original, limits); }
 };
 
 struct Timing {

@@ -15,24 +15,18 @@ void Lanes::wait() const {
   pool_->poll(50);
 }
 
-void Lanes::replay(
-    size_t count, const std::function<std::string(size_t)>& sourceAt,
-    const std::function<void(size_t, const std::string&, Results)>& onResults) const {
-  std::deque<std::pair<ReplayJob, Future<ReplayJob::Reply>>> batches;
+void Lanes::replay(size_t count, const std::function<Probe(size_t)>& probeAt,
+                   const std::function<void(size_t, Observation)>& onObservation) const {
+  std::deque<Future<ReplayJob::Reply>> batches;
   for (size_t submitted = 0, delivered = 0; delivered < count; batches.pop_front()) {
     while (submitted < count && batches.size() < 4 * pool_->maxLanes()) {
       ReplayJob job;
-      for (size_t bytes = 0;
-           submitted < count && job.sources.size() < kBatchTexts && bytes < kBatchBytes;) {
-        bytes += job.sources.emplace_back(sourceAt(submitted++)).size();
+      for (size_t bytes = 0; submitted < count && job.probes.size() < kBatchTexts && bytes < kBatchBytes;) {
+        bytes += job.probes.emplace_back(probeAt(submitted++)).source.size();
       }
-      batches.emplace_back(job, submit(job));
+      batches.push_back(submit(std::move(job)));
     }
-    auto& [job, future] = batches.front();
-    std::vector<Results> results = await(future);
-    for (size_t index = 0; index < results.size(); ++index) {
-      onResults(delivered++, job.sources[index], std::move(results[index]));
-    }
+    for (Observation& each : await(batches.front())) onObservation(delivered++, std::move(each));
   }
 }
 

@@ -5,14 +5,12 @@
 #include <functional>
 #include <memory>
 
+#include "engine/base/error.h"
 #include "engine/base/wire.h"
 #include "engine/campaign/jobs.h"
 #include "engine/lanes/pool.h"
 
 namespace fuzzer {
-
-// Thrown by whatever waits, once the user has asked to stop.
-struct Interrupted {};
 
 template <class Reply>
 class Future {
@@ -57,10 +55,10 @@ class Lanes {
     return await(future);
   }
 
-  // Parses `count` texts on as many lanes as they are worth, and hands over each with its results,
+  // Replays `count` texts on as many lanes as they are worth, and hands over what became of each,
   // in order. Holds only a few batches in memory.
-  void replay(size_t count, const std::function<std::string(size_t)>& sourceAt,
-              const std::function<void(size_t, const std::string&, Results)>& onResults) const;
+  void replay(size_t count, const std::function<Probe(size_t)>& probeAt,
+              const std::function<void(size_t, Observation)>& onObservation) const;
 
  private:
   std::shared_ptr<LanePool> pool_;

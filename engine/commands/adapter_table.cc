@@ -3,16 +3,20 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
+#include "engine/base/files.h"
 
 namespace fuzzer {
 
 std::vector<AdapterSpec> chooseAdapters(const Options& options) {
   std::vector<AdapterSpec> adapters = {
-      {"postcss", "postcss", "", 5, true, true},
-      {"prettier-css", "prettier", "", 150, true, true},
-      {"lightningcss", "lightningcss", "", 16, true, true},
-      {"oxc-css-parser", "oxc", "", 2, true, true},
+      {"postcss", "postcss", "", 5, true},
+      {"prettier-css", "prettier", "", 150, true},
+      {"lightningcss", "lightningcss", "", 16, true},
+      {"oxc-css-parser", "oxc", "", 2, true},
   };
+  if (const char* driver = std::getenv("OXC_CSS_PARSER_BIN"); driver != nullptr && *driver != '\0') {
+    adapters.back() = {"oxc-css-parser", "oxc-driver", fs::absolute(driver), 1000, false};
+  }
   if (!options.has("adapters")) return adapters;
 
   const std::vector<std::string> wanted = options.list("adapters");

@@ -21,13 +21,14 @@ struct Host {
   fs::path packageRoot;
   // A program and its first arguments, which take Node's options and a file as `node` does.
   std::vector<std::string> nodeCommand;
+  std::vector<std::string> cliCommand;  // Likewise for the command line.
 };
 
 struct Progress {
   std::string_view unit;  // Such as "cases".
   uint64_t done = 0;
   uint64_t total = 0;
-  uint64_t findings = 0;
+  std::optional<uint64_t> findings;
   double elapsedMs = 0;
 };
 

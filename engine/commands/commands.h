@@ -10,5 +10,15 @@ Outcome fuzz(const Invocation& call);
 Outcome replay(const Invocation& call);
 Outcome reduce(const Invocation& call);
 Outcome benchAdapters(const Invocation& call);
+Outcome fetchSpecs(const Invocation& call);
+Outcome promote(const Invocation& call);
+Outcome verifyCases(const Invocation& call);
+Outcome verifyFindingsKnown(const Invocation& call);
+Outcome verifyGeneratorCoverage(const Invocation& call);
+Outcome verifyLightningRoundTrip(const Invocation& call);
+Outcome verifyPrettierRoundTrip(const Invocation& call);
+Outcome verifyReportReady(const Invocation& call);
+Outcome verifySpecCorpus(const Invocation& call);
+
 
 }  // namespace fuzzer::commands

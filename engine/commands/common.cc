@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/commands/adapter_table.h"
+#include "engine/oracle/status.h"
 
 namespace fuzzer::commands {
 namespace {
@@ -53,11 +54,13 @@ const std::string& eitherOption(const Options& options, std::string_view first,
   return options.text(options.has(first) ? first : second);
 }
 
-LaneSetup laneSetup(const Invocation& call) {
+LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples) {
+  std::vector<fs::path> familyFiles = {call.host.packageRoot / "data/families.json"};
+  if (call.options.has("families")) familyFiles.emplace(familyFiles.begin(), call.options.text("families"));
   LaneSetup setup{.command = call.host.nodeCommand,
                   .adapters = chooseAdapters(call.options),
                   .timeoutMs = call.options.number("timeout-ms"),
-                  .context = wire::encode(JobContext{call.host.packageRoot})};
+                  .context = wire::encode(JobContext{call.host.packageRoot, loadFamilies(familyFiles), std::move(examples)})};
   // A fork keeps only the calling thread.
   if (setup.recoversByFork()) setup.command.emplace_back("--single-threaded");
   setup.command.push_back(call.host.packageRoot / "js/lane/main.cjs");
@@ -76,6 +79,25 @@ Lanes openLanes(const Invocation& call) { return openLanes(call, laneSetup(call)
 std::string readSource(const fs::path& path) { return readText(path, kMaxSourceBytes); }
 
 std::vector<FoundFile> findSources(const fs::path& root) { return findFiles(root, ".css"); }
+
+KnownSet loadKnownCases(const Invocation& call, const Lanes& lanes, bool triesFormatter) {
+  const std::string& root = call.options.text("known-dir");
+  const std::vector<FoundFile> files = findSources(root);
+  KnownSet known;
+  lanes.replay(
+      files.size(), [&](size_t index) { return Probe{readSource(files[index].path), triesFormatter}; },
+      [&](size_t, const Observation& filed) {
+        if (isInteresting(filed.results)) known.add(filed);
+      });
+  call.output.note(cat("Known from ", root, ": ", counted(known.fingerprintCount(), "source fingerprint"), ", ",
+                       known.familyCount(), known.familyCount() == 1 ? " issue family." : " issue families."));
+  return known;
+}
+
+Outcome conclude(const Invocation& call, const GateReport& report) {
+  call.output.row(report.row());
+  return report.passed() ? Outcome::kDone : Outcome::kFailed;
+}
 
 Json describeEnvironment(const Invocation& call, const LaneSetup& setup, const Lanes& lanes) {
   auto described = lanes.submit(DescribeJob());

@@ -3,7 +3,9 @@
 
 #include "engine/campaign/lanes.h"
 #include "engine/commands/command.h"
+#include "engine/report/gate.h"
 #include "engine/report/records.h"
+#include "engine/triage/known_set.h"
 
 namespace fuzzer::commands {
 
@@ -14,13 +16,19 @@ uint64_t timeoutMs(const Options& options);
 const std::string& eitherOption(const Options& options, std::string_view first,
                                 std::string_view second);
 
-LaneSetup laneSetup(const Invocation& call);
+LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples = {});
 Lanes openLanes(const Invocation& call, const LaneSetup& setup);
 Lanes openLanes(const Invocation& call);
 
 std::string readSource(const fs::path& path);
 // The stylesheets in a folder, or the one file.
 std::vector<FoundFile> findSources(const fs::path& root);
+
+// Replays the cases in --known-dir.
+KnownSet loadKnownCases(const Invocation& call, const Lanes& lanes, bool triesFormatter);
+
+// Sends a gate's report.
+Outcome conclude(const Invocation& call, const GateReport& report);
 
 // The versions of everything that a campaign runs on.
 Json describeEnvironment(const Invocation& call, const LaneSetup& setup, const Lanes& lanes);

@@ -1,11 +1,12 @@
 #include "engine/commands/commands.h"
 #include "engine/commands/common.h"
+#include "engine/commands/spec_corpus.h"
 #include "engine/generate/css_generator.h"
 
 namespace fuzzer::commands {
 
 Outcome generate(const Invocation& call) {
-  const CssGenerator generator(call.host.packageRoot);
+  const CssGenerator generator(call.host.packageRoot, loadCorpus(call).examples);
   const RunSeed seed = seedOf(call.options);
   const uint64_t count = call.options.number("count");
   for (uint64_t index = 0; index < count; ++index) {

@@ -33,6 +33,7 @@ void validate(const OptionSpec& spec, std::string_view text) {
               "a decimal integer");
       break;
     case OptionKind::kPath:
+    case OptionKind::kOperand:
       require(!text.empty() && text.find('\0') == std::string_view::npos, "a path");
       break;
     case OptionKind::kList:

@@ -15,6 +15,7 @@ enum class OptionKind : uint8_t {
   kCount,  // A positive integer.
   kSeed,   // Any decimal integer.
   kPath,
+  kOperand,  // A required path, which the command line takes without a name.
   kText,
   kList,  // Names between commas.
 };

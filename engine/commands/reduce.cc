@@ -9,10 +9,11 @@ Outcome reduce(const Invocation& call) {
   const std::string& file = call.options.text("file");
   const std::string source = readSource(file);
   const Lanes lanes = openLanes(call);
-  const Results results = lanes.run(ReplayJob{{source}}).front();
+  const Observation original = lanes.run(ReplayJob{{{source}}}).front();
+  const Results& results = original.results;
   Json row = {{"file", file}, {"interesting", isInteresting(results)}};
   if (isInteresting(results)) {
-    const auto minimized = lanes.run(MinimizeJob{source, results, reductionLimits(call.options)});
+    const auto minimized = lanes.run(MinimizeJob{original, reductionLimits(call.options)});
     if (!minimized) {
       throw Error("the parsers do not answer the same when ", file,
                   " is replayed, so it cannot be reduced");

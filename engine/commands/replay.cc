@@ -11,13 +11,15 @@ Outcome replay(const Invocation& call) {
   const std::vector<FoundFile> files = findSources(root);
   if (files.empty()) call.output.note(cat("There are no .css files in ", root, '.'));
   openLanes(call).replay(
-      files.size(), [&](size_t index) { return readSource(files[index].path); },
-      [&](size_t index, const std::string& /*source*/, const Results& results) {
+      files.size(), [&](size_t index) { return Probe{readSource(files[index].path)}; },
+      [&](size_t index, const Observation& replayed) {
+ const Results& results = replayed.results;
         call.output.row({{"file", files[index].name},
                          {"results", toJson(results)},
                          {"interesting", isInteresting(results)},
                          {"reason", reasonFor(results)},
-                         {"fingerprint", resultFingerprint(results)}});
+                         {"fingerprint", resultFingerprint(results)},
+{"family", replayed.family.key.empty() ? Json() : Json(replayed.family.key)}});
       });
   return Outcome::kDone;
 }

@@ -192,6 +192,12 @@ std::string_view Tree::text(Range range) const {
   return source_.substr(offset(range.begin), offset(range.end) - offset(range.begin));
 }
 
+std::string Tree::plainText(uint32_t token) const {
+  const Token& found = tokens_[token];
+  return cat(source_.substr(found.begin, found.valueBegin - found.begin), value(token),
+             source_.substr(found.valueEnd, found.end - found.valueEnd));
+}
+
 bool Tree::is(uint32_t token, TokenKind kind, std::string_view name) const {
   const Token& found = tokens_[token];
   if (found.kind != kind) return false;

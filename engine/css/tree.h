@@ -83,6 +83,8 @@ class Tree {
   std::string_view text(Range range) const;
   std::string_view text(uint32_t token) const { return text({token, token + 1}); }
   std::string value(uint32_t token) const { return decodeValue(source_, tokens_[token]); }
+  // The token's text with its escapes resolved.
+  std::string plainText(uint32_t token) const;
   double number(uint32_t token) const { return numericValue(source_, tokens_[token]); }
 
   // Whether the token is of this kind and has this value, in any letter case.

@@ -81,12 +81,6 @@ Case CssGenerator::generate(uint64_t seed) const {
           std::move(provenance.specs).sorted()};
 }
 
-std::set<std::string> CssGenerator::curatedSpecRefs() const {
-  std::set<std::string> slugs;
-  for (const Seed& seed : seeds_) slugs.insert(seed.specs.begin(), seed.specs.end());
-  return slugs;
-}
-
 std::string CssGenerator::makeSource(Random& random, Provenance& provenance) const {
   if (!examplesBySpec_.empty() && random.percent(kExamplePercent)) {
     return fromExample(random, provenance);

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +16,8 @@ namespace fuzzer {
 struct SpecExample {
   std::string slug;
   std::string source;  // Valid UTF-8.
+
+  auto fields() { return std::tie(slug, source); }
 };
 
 // Small stylesheets from the grammar, the curated seeds and spec examples, some of them respelled
@@ -28,9 +29,6 @@ class CssGenerator final : public Generator {
                         std::vector<SpecExample> examples = {});
 
   Case generate(uint64_t seed) const override;
-
-  // The slugs of the specs that have a curated seed.
-  std::set<std::string> curatedSpecRefs() const;
 
  private:
   std::string derive(grammar::NodeId start, size_t budget, Random& random,

@@ -66,12 +66,10 @@ struct AdapterSpec {
   std::string location;  // The loader's argument: a module or a program.
   // Roughly the microseconds that it takes on a small case; the reducer asks cheap tools first.
   uint32_t cost = 0;
-  // It starts no threads, so that a forked copy of its process works.
+  // It starts no threads or programs, so that a forked copy of its process works.
   bool survivesFork = false;
-  // It computes in the lane's own process, so that CPU time measures it.
-  bool runsInProcess = false;
 
-  auto fields() { return std::tie(name, kind, location, cost, survivesFork, runsInProcess); }
+  auto fields() { return std::tie(name, kind, location, cost, survivesFork); }
 };
 
 // The software behind an adapter, as findings record it. Unknown parts are empty.

@@ -126,8 +126,9 @@ class Keeper {
     const bool overdue = stoppedStamp_ != 0 && stoppedStamp_ == stamp_;
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     const bool killed = signal == SIGKILL || signal == SIGTERM || signal == SIGINT;
-    const std::string message =
-        trim(errorText_).empty() ? os::describeExit(status) : std::string(trim(errorText_));
+    // A Rust panic names the process, which would make each message differ.
+    const std::string said = replaceAll(trim(errorText_), cat(" (", journal_->worker.load(), ')'), "");
+    const std::string message = said.empty() ? os::describeExit(status) : said;
     ++journal_->stats.recoveries;
     if (!inCall()) {
       if (!killed) recordStray(message);

@@ -125,10 +125,6 @@ class Worker final : public Runner {
     if (resident > memoryLimit) kill(0, SIGKILL);
   }
 
-  bool usesCpuTime(const Call& call) const {
-    return forks_ && setup_.adapters[call.adapter].runsInProcess;
-  }
-
   double timeoutMs(const Call& call) const {
     if (setup_.timeoutMs != 0) return static_cast<double>(setup_.timeoutMs);
     // Whole seconds, so that the message is the same for all small inputs.
@@ -142,7 +138,7 @@ class Worker final : public Runner {
 
   double deadlineMs(const Call& call) const {
     if (call.patience == Patience::kFull) return timeoutMs(call);
-    const double base = usesCpuTime(call) ? kShortCpuDeadlineMs : kShortWallDeadlineMs;
+    const double base = forks_ ? kShortCpuDeadlineMs : kShortWallDeadlineMs;
     return std::min(timeoutMs(call), base * journal_->slack + sizeAllowanceMs(call));
   }
 
@@ -180,7 +176,7 @@ class Worker final : public Runner {
   void endCall() const { ++journal_->callStamp; }
 
   Result attempt(const Call& call) {
-    beginCall(deadlineMs(call), usesCpuTime(call));
+    beginCall(deadlineMs(call), forks_);
     const Stopwatch stopwatch;
     Result result = adapters_[call.adapter]->run(call.operation, call.source);
     result.durationMs = stopwatch.milliseconds();

@@ -3,13 +3,16 @@
 #include <array>
 
 #include "engine/base/error.h"
+#include "engine/oracle/roundtrip.h"
 #include "engine/oracle/status.h"
 
 namespace fuzzer {
 
 Oracle oracleNamed(std::string_view name) {
-  static constexpr std::array<std::pair<std::string_view, Oracle>, 1> kOracles = {{
+  static constexpr std::array<std::pair<std::string_view, Oracle>, 3> kOracles = {{
       {"status", judgeStatuses},
+{"lightning-roundtrip", judgeLightningRoundTrip},
+{"prettier-roundtrip", judgePrettierRoundTrip},
   }};
   for (const auto& [known, oracle] : kOracles) {
     if (known == name) return oracle;

@@ -10,28 +10,48 @@
 
 #include "engine/generate/case.h"
 #include "engine/lanes/runner.h"
+#include "engine/triage/family.h"
 
 namespace fuzzer {
 
-struct Minimized {
+// A text, and what became of it.
+struct Observation {
   std::string source;
   Results results;
+  FamilyClaim family;
+
+  auto fields() { return std::tie(source, results, family); }
+};
+
+struct Minimized : Observation {
   uint64_t attempts = 0;
   double durationMs = 0;  // Of the process that finished the reduction.
 
-  auto fields() { return std::tie(source, results, attempts, durationMs); }
+  auto fields() { return std::tie(source, results, family, attempts, durationMs); }
+};
+
+// Where a case came from that is a tool's output.
+struct RoundTrip {
+  std::string oracle;
+  Case originalCase;
+  Results originalResults;
+
+  auto fields() { return std::tie(oracle, originalCase, originalResults); }
 };
 
 // A case that an oracle objects to. One with a kSuspect result is still to be judged.
 struct Finding {
   Case testCase;
   Results results;
+  FamilyClaim family;
+  std::optional<RoundTrip> roundTrip;
   std::optional<Minimized> minimized;
 
-  auto fields() { return std::tie(testCase, results, minimized); }
+  auto fields() { return std::tie(testCase, results, family, roundTrip, minimized); }
 
   const std::string& finalSource() const { return minimized ? minimized->source : testCase.source; }
   const Results& finalResults() const { return minimized ? minimized->results : results; }
+  const FamilyClaim& finalFamily() const { return minimized ? minimized->family : family; }
 };
 
 // Counts by name, for a campaign's summary.

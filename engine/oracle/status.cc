@@ -30,6 +30,12 @@ std::vector<Results> parseAll(std::span<const std::string_view> sources, Runner&
   return all;
 }
 
+std::vector<Results> parseCases(const std::vector<Case>& cases, Runner& runner, Patience patience) {
+  std::vector<std::string_view> sources(cases.size());
+  std::ranges::transform(cases, sources.begin(), &Case::source);
+  return parseAll(sources, runner, patience);
+}
+
 Results parseOne(std::string_view source, Runner& runner, Patience patience) {
   return std::move(parseAll({&source, 1}, runner, patience).front());
 }
@@ -64,9 +70,7 @@ std::string reasonFor(const Results& results) {
 
 std::vector<Finding> judgeStatuses(std::vector<Case> cases, Runner& runner, Patience patience,
                                    Tally& /*tally*/) {
-  std::vector<std::string_view> sources(cases.size());
-  std::ranges::transform(cases, sources.begin(), &Case::source);
-  std::vector<Results> results = parseAll(sources, runner, patience);
+  std::vector<Results> results = parseCases(cases, runner, patience);
   std::vector<Finding> findings;
   for (size_t index = 0; index < cases.size(); ++index) {
     if (isInteresting(results[index])) {

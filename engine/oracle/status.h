@@ -11,6 +11,7 @@ namespace fuzzer {
 // Every adapter's result on every text.
 std::vector<Results> parseAll(std::span<const std::string_view> sources, Runner& runner,
                               Patience patience);
+std::vector<Results> parseCases(const std::vector<Case>& cases, Runner& runner, Patience patience);
 Results parseOne(std::string_view source, Runner& runner, Patience patience = Patience::kFull);
 
 // The first result with this status, or null.

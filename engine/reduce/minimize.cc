@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/oracle/roundtrip.h"
 #include "engine/oracle/status.h"
 #include "engine/triage/fingerprint.h"
 
@@ -17,15 +18,20 @@ enum class Asking : uint8_t { kEveryTool, kWithoutBystanders };
 // The results that a smaller text has to repeat.
 class Symptom {
  public:
-  Symptom(const Results& results, Runner& runner) : results_(results), runner_(runner) {
-    for (size_t adapter = 0; adapter < results.size(); ++adapter) order_.push_back(adapter);
+  Symptom(const Observation& original, const std::vector<Family>& families, Runner& runner)
+      : results_(original.results), family_(original.family.key), families_(families), runner_(runner) {
+    for (size_t adapter = 0; adapter < results_.size(); ++adapter) order_.push_back(adapter);
     std::ranges::stable_sort(order_, {}, [&](size_t adapter) { return costToRefute(adapter); });
   }
 
   bool toolRepeats(size_t adapter, std::string_view text) const {
     const Result& wanted = results_[adapter];
     const Patience patience = hangs(wanted) ? Patience::kGlance : Patience::kShort;
-    const Result result = runner_.run({adapter, text, patience, wanted.operation, false});
+    Result result = runner_.run({.adapter = adapter, .source = text, .patience = patience, .keepsOutput = false});
+    if (wanted.operation == Operation::kFormat) {
+      if (result.status != Status::kAccepted) return false;
+      result = runFormatter(adapter, text, runner_, patience);
+    }
     return hangs(wanted) ? hangs(result) : sameOutcome(result, wanted);
   }
 
@@ -34,7 +40,7 @@ class Symptom {
     return std::ranges::all_of(order_, [&](size_t adapter) {
       return (asking == Asking::kWithoutBystanders && isBystander(adapter)) ||
              toolRepeats(adapter, text);
-    });
+    }) && (family_.empty() || classify(families_, text, results_, runner_).key == family_);
   }
 
   bool isHang() const { return std::ranges::any_of(results_, hangs); }
@@ -43,10 +49,15 @@ class Symptom {
     return std::ranges::any_of(order_, [&](size_t adapter) { return isBystander(adapter); });
   }
 
-  std::optional<Results> replay(std::string_view text) const {
+  std::optional<Minimized> replay(const std::string& text, uint64_t attempts) const {
     Results replayed = parseOne(text, runner_);
+    if (std::ranges::count(results_, Operation::kFormat, &Result::operation) > 0) {
+      addFormatterFailure(replayed, text, runner_);
+    }
     if (!std::ranges::equal(replayed, results_, sameOutcome)) return std::nullopt;
-    return replayed;
+    FamilyClaim family = classify(families_, text, replayed, runner_);
+    if (!family_.empty() && family.key != family_) return std::nullopt;
+    return Minimized{{text, std::move(replayed), std::move(family)}, attempts};
   }
 
  private:
@@ -66,6 +77,8 @@ class Symptom {
   }
 
   const Results& results_;
+  const std::string& family_;
+  const std::vector<Family>& families_;
   Runner& runner_;
   std::vector<size_t> order_;
 };
@@ -79,16 +92,14 @@ std::optional<Minimized> descend(const std::string& source, const Symptom& sympt
     if (symptom.isHang()) steps.push_back(reducer.best());
     reducer.accept();
   }
-  if (auto replayed = symptom.replay(reducer.best())) {
-    return Minimized{reducer.best(), std::move(*replayed), reducer.attempts()};
-  }
+  if (auto replayed = symptom.replay(reducer.best(), reducer.attempts())) return replayed;
   // A tool that is slow, and not stuck, misses the short deadline on texts that it finishes within
   // the timeout. Look for the last step at which it still did not.
   std::optional<Minimized> best;
   for (size_t low = 0, high = steps.size(); low < high;) {
     const size_t middle = (low + high) / 2;
-    if (auto replayed = symptom.replay(steps[middle])) {
-      best = {steps[middle], std::move(*replayed), reducer.attempts()};
+    if (auto replayed = symptom.replay(steps[middle], reducer.attempts())) {
+      best = std::move(replayed);
       low = middle + 1;
     } else {
       high = middle;
@@ -99,9 +110,10 @@ std::optional<Minimized> descend(const std::string& source, const Symptom& sympt
 
 }  // namespace
 
-std::optional<Minimized> minimize(std::string source, const Results& results, Runner& runner,
-                                  Limits limits) {
-  const Symptom symptom(results, runner);
+std::optional<Minimized> minimize(Observation original, const std::vector<Family>& families,
+                                  Runner& runner, Limits limits) {
+  const Symptom symptom(original, families, runner);
+  std::string& source = original.source;
   if (!source.ends_with('\n') && symptom.showsIn(source + '\n', Asking::kEveryTool)) source += '\n';
   // The last replay asks every tool. If it passes, the text is a fixed point for them all, too.
   if (symptom.hasBystanders() && !symptom.isHang() && limits.maxAttempts == 0) {
@@ -111,10 +123,11 @@ std::optional<Minimized> minimize(std::string source, const Results& results, Ru
   return descend(source, symptom, limits, Asking::kEveryTool);
 }
 
-std::string minimizeSuspect(std::string source, const Results& results, Runner& runner) {
-  const Symptom symptom(results, runner);
-  const size_t suspect = findStatus(results, Status::kSuspect) - results.data();
-  Reducer reducer(std::move(source), {});
+std::string minimizeSuspect(const Observation& suspected, Runner& runner) {
+  const std::vector<Family> noFamilies;
+  const Symptom symptom(suspected, noFamilies, runner);
+  const size_t suspect = findStatus(suspected.results, Status::kSuspect) - suspected.results.data();
+  Reducer reducer(suspected.source, {});
   while (const auto candidate = reducer.next()) {
     if (symptom.toolRepeats(suspect, *candidate)) reducer.accept();
   }

@@ -10,12 +10,13 @@
 
 namespace fuzzer::reduce {
 
-// The simplest text found on which every tool does what it did on `source`, with the results of a
-// last replay of exactly that text under the full timeout. Nothing if that replay differs.
-std::optional<Minimized> minimize(std::string source, const Results& results, Runner& runner,
-                                  Limits limits);
+// The simplest text found on which every tool does what it did on the original, and which stays in
+// its family if it has one. The results are those of a last replay of exactly that text under the
+// full timeout. Nothing if that replay differs.
+std::optional<Minimized> minimize(Observation original, const std::vector<Family>& families,
+                                  Runner& runner, Limits limits);
 
 // The simplest text found on which the suspect result's tool still misses a short deadline.
-std::string minimizeSuspect(std::string source, const Results& results, Runner& runner);
+std::string minimizeSuspect(const Observation& suspected, Runner& runner);
 
 }  // namespace fuzzer::reduce

@@ -10,17 +10,9 @@ namespace {
 
 using enum css::TokenKind;
 
-// The token with its escapes resolved and in lower case, which its bug is seldom about.
-std::string plainSpelling(const css::Tree& tree, uint32_t at) {
-  const css::Token& token = tree[at];
-  const std::string_view source = tree.source();
-  return lowercase(cat(source.substr(token.begin, token.valueBegin - token.begin), tree.value(at),
-                       source.substr(token.valueEnd, token.end - token.valueEnd)));
-}
-
 // What a token might become, simplest first.
 std::vector<std::string> simplerSpellings(const css::Tree& tree, uint32_t at) {
-  const std::string plain = plainSpelling(tree, at);
+  const std::string plain = lowercase(tree.plainText(at));
   switch (tree[at].kind) {
     case kIdent:
       if (tree.isDashed(at)) return {"a", "--a", plain};

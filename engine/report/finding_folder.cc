@@ -1,8 +1,5 @@
 #include "engine/report/finding_folder.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include "engine/base/error.h"
 
 namespace fuzzer {
@@ -29,13 +26,8 @@ std::string withoutClosingBrace(const Json& object) {
 FindingFolder::FindingFolder(fs::path path, std::string summaryName, bool idsHaveSuffix)
     : path_(std::move(path)), summaryName_(std::move(summaryName)) {
   createFolders(path_);
-  lock_ = Descriptor(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!lock_ || access(path_.c_str(), W_OK | X_OK) != 0) {
-    throw systemError("cannot write to ", path_.string());
-  }
-  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw Error("another campaign is writing to ", path_.string(), kAdvice);
-  }
+  lock_ = lockFolder(path_, false);
+  if (!lock_) throw Error("another campaign is writing to ", path_.string(), kAdvice);
   for (const auto& entry : fs::directory_iterator(path_)) {
     if (entry.path().filename() == summaryName_ || isFindingFile(entry.path(), idsHaveSuffix)) {
       throw Error(entry.path().string(), " already exists", kAdvice);

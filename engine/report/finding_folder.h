@@ -9,6 +9,9 @@
 
 namespace fuzzer {
 
+inline constexpr const char* kCampaignSummary = "campaign-summary.json";
+inline constexpr const char* kRoundTripSummary = "roundtrip-summary.json";
+
 struct FindingPaths {
   std::string json;
   std::string css;

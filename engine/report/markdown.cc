@@ -7,11 +7,24 @@ namespace {
 
 std::string oneLine(std::string_view text) { return replaceAll(printable(text), "\n", "\\n"); }
 
+// More backticks than the text has in a row.
+std::string ticksAround(std::string_view text, size_t least) {
+  for (size_t run = 0; const char c : text) {
+    run = c == '`' ? run + 1 : 0;
+    least = std::max(least, run + 1);
+  }
+  return std::string(least, '`');
+}
+
 }  // namespace
 
+std::string fenced(std::string_view language, std::string_view text) {
+  const std::string ticks = ticksAround(text, 3);
+  return cat(ticks, language, '\n', trimEnd(text), '\n', ticks, '\n');
+}
+
 std::string code(std::string_view text) {
-  std::string ticks = "`";
-  while (contains(text, ticks)) ticks += '`';
+  const std::string ticks = ticksAround(text, 1);
   const std::string_view padding = ticks.size() > 1 ? " " : "";
   return cat(ticks, padding, oneLine(text), padding, ticks);
 }

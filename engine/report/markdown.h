@@ -11,6 +11,8 @@ namespace fuzzer::markdown {
 std::string code(std::string_view text);
 // One line of text with its markup escaped.
 std::string plain(std::string_view text);
+// Any text as a fenced code block, with a final newline.
+std::string fenced(std::string_view language, std::string_view text);
 // A table row, with a newline. The cells are Markdown; their bars get escaped.
 std::string row(const std::vector<std::string>& cells);
 // The heading row and the rule below it.

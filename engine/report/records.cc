@@ -21,6 +21,7 @@ Json toJson(const Result& result) {
   row["durationMs"] = milliseconds(result.durationMs);
   if (!result.message.empty()) row["message"] = result.message;
   if (result.output) row["detail"]["transformedSource"] = *result.output;
+  if (result.operation == Operation::kFormat) row["detail"]["parserStatus"] = "accepted";
   if (result.recoverableErrors) {
     Json& detail = row["detail"] = objectFor(3);
     detail["status"] = nameOf(result.status);
@@ -37,6 +38,11 @@ std::string caseId(const Case& testCase) {
   char* end = std::to_chars(digits.begin(), digits.end(), testCase.seed, 36).ptr;
   return cat("css-", std::string_view(digits.data(), end), '-',
              hexHashOf(testCase.source).substr(0, 10));
+}
+
+std::string findingId(const Finding& finding) {
+  const auto& trip = finding.roundTrip;
+  return trip ? cat(caseId(trip->originalCase), '-', trip->oracle) : caseId(finding.testCase);
 }
 
 Json toJson(const Case& testCase, const RunSeed& runSeed) {
@@ -56,12 +62,30 @@ Json toJson(const Results& results) {
   return rows;
 }
 
+std::string resultLine(const Json& results) {
+  std::vector<std::string> entries;
+  for (const Json& result : results) {
+    const std::string message(firstLine(textAt(result, "message")));
+    entries.push_back(cat(textAt(result, "parser"), '=', textAt(result, "status"),
+                          message.empty() ? "" : cat(" (", message, ')')));
+  }
+  return join(entries, ", ");
+}
+
+Json toJson(const RoundTrip& roundTrip, const RunSeed& runSeed) {
+  return {{"oracle", roundTrip.oracle},
+          {"originalCase", toJson(roundTrip.originalCase, runSeed)},
+          {"originalResults", toJson(roundTrip.originalResults)}};
+}
+
 Json toJson(const Finding& finding, const RunSeed& runSeed) {
-  Json original = objectFor(4);
+  Json original = objectFor(5);
   original["testCase"] = toJson(finding.testCase, runSeed);
+  if (finding.roundTrip) original["testCase"]["id"] = findingId(finding);
   original["results"] = toJson(finding.results);
   original["interesting"] = true;
   original["reason"] = reasonFor(finding.results);
+  if (!finding.family.key.empty()) original["family"] = finding.family.key;
   if (!finding.minimized) return original;
   Json minimized = objectFor(5);
   minimized["original"] = std::move(original);

@@ -22,10 +22,15 @@ struct RunSeed {
 
 // `css-<seed in base 36>-<ten digits of the source's hash>`.
 std::string caseId(const Case& testCase);
+// The id of its case. A round trip's is that of its input, with the oracle as a suffix.
+std::string findingId(const Finding& finding);
 
 Json toJson(const Case& testCase, const RunSeed& runSeed);
 Json toJson(const Results& results);
+Json toJson(const RoundTrip& roundTrip, const RunSeed& runSeed);
 Json toJson(const Finding& finding, const RunSeed& runSeed);
+// `<parser>=<status> (<first line of its message>)` for each of the results, which are JSON.
+std::string resultLine(const Json& results);
 // `{name, count}` rows, by count descending and then by name.
 Json toRanking(const Tally& tally);
 

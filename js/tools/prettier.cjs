@@ -13,11 +13,21 @@ function asPrettierReads(css) {
 module.exports = (installed) => {
   // The parser itself answers as `prettier.__debug.parse` does, in a third of the time.
   const plugin = installed.load("/plugins/postcss");
+  /** @type {typeof import("prettier/standalone") | undefined} */
+  let core;
+  /** @type {import("prettier").Plugin[] | undefined} */
+  let plugins;
   return {
     syntaxError: "SyntaxError",
     parse(css) {
       const tree = plugin.parsers.css.parse(asPrettierReads(css), { parser: "css" });
       return tree instanceof Promise ? tree.then(() => {}) : undefined;
+    },
+    // Likewise for `prettier.format`, which searches all of its languages on every call.
+    format(css) {
+      core ??= /** @type {NonNullable<typeof core>} */ (installed.load("/standalone"));
+      plugins ??= [plugin, installed.load("/plugins/yaml")]; // For front matter.
+      return core.format(css, { parser: "css", plugins });
     },
   };
 };

@@ -157,7 +157,6 @@ TEST(CssGenerator, TenThousandCasesReachEveryTagAndRequiredSpec) {
                     "css-variables-2 css-properties-values-api-1",
                     specs),
             "");
-  EXPECT_TRUE(CssGenerator(SOURCE_DIR).curatedSpecRefs().contains("css-contain-3"));
 }
 
 TEST(CssGenerator, FiftyThousandCasesReachAllThatWebrefLists) {

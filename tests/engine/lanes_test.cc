@@ -10,13 +10,16 @@ class LanesTest : public testing::TestWithParam<bool> {
  protected:
   void TearDown() override { fs::remove(marker_); }
 
-  std::vector<Results> replay(std::vector<std::string> sources) const {
-    return lanes_.run(ReplayJob{std::move(sources)});
+  std::vector<Results> replay(const std::vector<std::string>& sources) const {
+    std::vector<Results> all;
+    lanes_.replay(sources.size(), [&](size_t index) { return Probe{sources[index]}; },
+                  [&](size_t, Observation each) { all.push_back(std::move(each.results)); });
+    return all;
   }
 
-  std::vector<std::string> faultyOutcomes(std::vector<std::string> sources) const {
+  std::vector<std::string> faultyOutcomes(const std::vector<std::string>& sources) const {
     std::vector<std::string> outcomes;
-    for (const Results& results : replay(std::move(sources))) {
+    for (const Results& results : replay(sources)) {
       EXPECT_EQ(results[0].status, Status::kAccepted);
       outcomes.push_back(cat(nameOf(results[1].status), ':', results[1].message));
     }
@@ -58,7 +61,7 @@ TEST_P(LanesTest, AKillFromOutsideIsNoCrash) {
 
 TEST_P(LanesTest, ReducesThroughDeaths) {
   const std::string source = "a { b: c } @media x { d { e: f(1, segv) g } }\n";
-  const auto minimized = lanes_.run(MinimizeJob{source, replay({source})[0], {}});
+  const auto minimized = lanes_.run(MinimizeJob{{source, replay({source})[0]}, {}});
   ASSERT_TRUE(minimized);
   EXPECT_EQ(minimized->source, "segv\n");
   EXPECT_EQ(minimized->results[1].status, Status::kCrashed);
@@ -67,7 +70,7 @@ TEST_P(LanesTest, ReducesThroughDeaths) {
 TEST(Lanes, ReportsAHangOnlyWithTheFullTimeout) {
   const Lanes lanes = openLanes(plantedSetup());
   const std::string source = "a { b: c spin }\n";
-  const auto minimized = lanes.run(MinimizeJob{source, lanes.run(ReplayJob{{source}})[0], {}});
+  const auto minimized = lanes.run(MinimizeJob{lanes.run(ReplayJob{{{source}}})[0], {}});
   ASSERT_TRUE(minimized);
   EXPECT_EQ(minimized->source, "spin\n");
   EXPECT_EQ(minimized->results[1].status, Status::kTimedOut);
@@ -75,16 +78,16 @@ TEST(Lanes, ReportsAHangOnlyWithTheFullTimeout) {
 
 TEST(Lanes, ASpareFromAnEarlierJobTakesOver) {
   const Lanes lanes = openLanes(plantedSetup());
-  lanes.run(ReplayJob{{"abort"}});
-  lanes.run(ReplayJob{{"a", "b", "c"}});
-  lanes.run(ReplayJob{{"abort"}});
+  lanes.run(ReplayJob{{{"abort"}}});
+  lanes.run(ReplayJob{{{"a"}, {"b"}, {"c"}}});
+  lanes.run(ReplayJob{{{"abort"}}});
   EXPECT_GE(lanes.pool().stats().forks, 3U);
-  EXPECT_EQ(lanes.run(ReplayJob{{"reject"}})[0][1].status, Status::kRejected);
+  EXPECT_EQ(lanes.run(ReplayJob{{{"reject"}}})[0].results[1].status, Status::kRejected);
 }
 
 std::string failureWith(std::string kind) {
   LaneSetup setup = plantedSetup();
-  setup.adapters.push_back({"third", std::move(kind), "", 1, true, true});
+  setup.adapters.push_back({"third", std::move(kind), "", 1, true});
   try {
     openLanes(setup).run(DescribeJob());
   } catch (const Error& error) {

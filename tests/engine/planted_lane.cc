@@ -55,8 +55,8 @@ class PlantedHost final : public LaneHost {
 
 LaneSetup plantedSetup(bool recoversByFork) {
   return {.command = {os::ownExecutable(), kAsLane},
-          .adapters = {{"steady", "steady", "", 1, recoversByFork, true},
-                       {"faulty", "faulty", "", 2, recoversByFork, true}},
+          .adapters = {{"steady", "steady", "", 1, recoversByFork},
+                       {"faulty", "faulty", "", 2, recoversByFork}},
           .timeoutMs = 100,
           .context = wire::encode(JobContext{SOURCE_DIR})};
 }

@@ -1,0 +1,187 @@
+// `fuzz` and the round trips: one pipeline, with another oracle and another summary.
+#include <cmath>
+
+#include "engine/base/clock.h"
+#include "engine/campaign/campaign.h"
+#include "engine/commands/commands.h"
+#include "engine/commands/common.h"
+#include "engine/commands/spec_corpus.h"
+#include "engine/oracle/status.h"
+#include "engine/report/finding_folder.h"
+
+namespace fuzzer::commands {
+namespace {
+
+struct CampaignKind {
+  std::string_view command;
+  std::string oracle;
+  const char* sizeOption;
+  const char* summaryName;
+  // A gate gives every suspect the full timeout, and knows filed failures of the formatter.
+  bool isGate = false;
+};
+
+// Adds a kind's own members to the summary.
+using Summarize = std::function<void(const CampaignPlan&, const CampaignTotals&, Json& summary)>;
+
+Json describeRun(const CampaignKind& kind, const Options& options) {
+  const uint64_t attempts = options.number("minimize-attempts");
+  Json run = {{"command", kind.command},
+              {"seed", options.text("seed")},
+              {kind.sizeOption, options.number(kind.sizeOption)},
+              {"syntax", "css"},
+              {"timeoutMs", timeoutMs(options)},
+              {"minimize", options.has("minimize")},
+              {"minimizeAttempts", attempts == 0 ? Json() : Json(attempts)},
+              {"byteMinimize", options.has("byte-minimize")}};
+  if (options.has("out")) run["outDir"] = options.text("out");
+  if (!options.has("no-spec-corpus")) run["specCorpusPath"] = options.text("spec-corpus");
+  if (options.has("known-dir")) run["knownDir"] = options.text("known-dir");
+  return run;
+}
+
+Json describePerformance(const LanePool& pool, double elapsedMs) {
+  const LaneStats stats = pool.stats();
+  return {{"jobs", pool.maxLanes()},
+          {"elapsedMs", std::llround(elapsedMs)},
+          {"toolMs", std::llround(stats.toolMs)},
+          {"recoveries", stats.recoveries},
+          {"missedDeadlines", stats.missedDeadlines},
+          {"forks", stats.forks},
+          {"peakLaneBytes", stats.peakResidentBytes}};
+}
+
+// Writes the finding, if there is a folder, and returns its row.
+Json record(const Finding& finding, const RunSeed& seed, std::optional<FindingFolder>& folder) {
+  const std::string id = findingId(finding);
+  Json row = objectFor(7);
+  if (finding.roundTrip) row["roundTrip"] = toJson(*finding.roundTrip, seed);
+  row["finding"] = toJson(finding, seed);
+  if (folder) {
+    const FindingPaths paths = folder->write(id, finding.finalSource(), row);
+    row["jsonPath"] = paths.json;
+    row["cssPath"] = paths.css;
+  }
+  row["type"] = finding.roundTrip ? "mismatch" : "finding";
+  row["id"] = id;
+  row["source"] = finding.finalSource();
+  return row;
+}
+
+// Returns the summary. If the campaign is cut short, the summary is still written and sent.
+Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summarize& summarize,
+                  const std::function<void(const Finding&)>& onFinding = nullptr) {
+  const Options& options = call.options;
+  const Stopwatch stopwatch;
+  const RunSeed seed = seedOf(options);
+  const LoadedCorpus corpus = loadCorpus(call);
+  LaneSetup setup = laneSetup(call, corpus.examples);
+  setup.loadsFormatters = kind.isGate;
+  const Lanes lanes = openLanes(call, setup);
+  std::optional<FindingFolder> folder;
+  if (options.has("out")) folder.emplace(options.text("out"), kind.summaryName, kind.isGate);
+  Json envelope = {{"environment", describeEnvironment(call, setup, lanes)}, {"run", describeRun(kind, options)}};
+  if (!corpus.description.is_null()) envelope["environment"]["specCorpus"] = corpus.description;
+  if (folder) folder->setEnvelope(envelope);
+
+  CampaignPlan plan{kind.oracle, seed.value, options.number(kind.sizeOption), timeoutMs(options)};
+  plan.settlesEverySuspect = kind.isGate;
+  if (options.has("minimize")) plan.minimize = reductionLimits(options);
+  if (options.has("known-dir")) plan.known = loadKnownCases(call, lanes, kind.isGate);
+
+  CampaignTotals totals;
+  const CampaignListener listener{
+      [&](const Finding& finding) {
+        if (plan.minimize && !finding.minimized) {
+          call.output.note(cat("[warn] ", findingId(finding), ": the reduced case failed its replay; keeping the original"));
+        }
+        call.output.row(record(finding, seed, folder));
+        if (onFinding) onFinding(finding);
+      },
+      [&] { call.output.progress({"cases", totals.cases, plan.cases, totals.findings, stopwatch.milliseconds()}); }};
+  const auto finish = [&] {
+    Json summary = {{"completedAt", isoNow()}};
+    summary.update(envelope);
+    summarize(plan, totals, summary);
+    summary["interrupted"] = totals.cases < plan.cases;
+    summary["performance"] = describePerformance(lanes.pool(), stopwatch.milliseconds());
+    if (folder) summary["summaryPath"] = folder->writeSummary(summary);
+    summary["type"] = kind.isGate ? "roundtrip-summary" : "summary";
+    call.output.row(summary);
+    return summary;
+  };
+  try {
+    runCampaign(plan, lanes, listener, totals);
+  } catch (const Interrupted&) {
+    finish();
+    throw;
+  } catch (const Error& error) {
+    // The first error is the one to report: a full disk refuses the summary too.
+    try {
+      finish();
+    } catch (const Error&) {
+      throw error;
+    }
+    throw;
+  }
+  return finish();
+}
+
+Outcome verifyRoundTrip(const Invocation& call, const CampaignKind& kind, std::string_view subject,
+                        const std::vector<std::string>& skipCounts) {
+  constexpr size_t kListed = 20;
+  GateReport report(subject);
+  const auto summarize = [&](const CampaignPlan&, const CampaignTotals& totals, Json& summary) {
+    Tally counts = totals.counts;
+    summary["counts"] = {{"generatedCases", totals.cases},
+                         {"checkedOutputs", counts["checkedOutputs"]},
+                         {"knownSkipped", totals.known},
+                         {"duplicateSkipped", totals.duplicates},
+                         {"mismatches", totals.findings},
+                         {"writtenFindings", call.options.has("out") ? totals.findings : 0},
+                         {"skippedUnchangedOutputs", counts["skippedUnchangedOutputs"]}};
+    for (const std::string& name : skipCounts) summary["counts"][name] = counts[name];
+  };
+  const Json summary = runAndRecord(call, kind, summarize, [&](const Finding& finding) {
+    if (report.row()["problems"].size() == kListed) return;
+    report.fail(cat("Mismatches (at most ", kListed, " are listed)"), findingId(finding),
+                cat(reasonFor(finding.results), "\ninput: ", resultLine(toJson(finding.roundTrip->originalResults)),
+                    "\noutput: ", resultLine(toJson(finding.results))));
+  });
+  for (const auto& [name, value] : summary["counts"].items()) report.count(name, value);
+  if (summary.contains("summaryPath")) {
+    report.remark("Written", textAt(summary, "summaryPath"), "the summary, which lists each finding's files");
+  }
+  return conclude(call, report);
+}
+
+}  // namespace
+
+Outcome fuzz(const Invocation& call) {
+  runAndRecord(call, {"fuzz", "status", "iterations", kCampaignSummary},
+               [](const CampaignPlan& plan, const CampaignTotals& totals, Json& summary) {
+                 summary["counts"] = {{"iterations", totals.cases},
+                                      {"newFindings", totals.findings},
+                                      {"knownSkipped", totals.known},
+                                      {"duplicateSkipped", totals.duplicates},
+                                      {"knownSourceFingerprints", plan.known.fingerprintCount()},
+                                      {"knownIssueFamilies", plan.known.familyCount()},
+                                      {"unconfirmedSuspects", totals.unconfirmedSuspects}};
+                 summary["coverage"] = {{"generatedTags", toRanking(totals.tags)},
+                                        {"generatedSpecRefs", toRanking(totals.specRefs)}};
+               });
+  return Outcome::kDone;
+}
+
+Outcome verifyLightningRoundTrip(const Invocation& call) {
+  return verifyRoundTrip(call, {"verify-lightning-roundtrip", "lightning-roundtrip", "count", kRoundTripSummary, true},
+                         "lightningcss roundtrip",
+                         {"skippedRejectedInputs", "skippedMissingOutputs", "skippedInheritedDisagreements"});
+}
+
+Outcome verifyPrettierRoundTrip(const Invocation& call) {
+  return verifyRoundTrip(call, {"verify-prettier-roundtrip", "prettier-roundtrip", "count", kRoundTripSummary, true},
+                         "Prettier roundtrip", {"skippedInterestingInputs", "skippedPrettierRejectedInputs"});
+}
+
+}  // namespace fuzzer::commands

@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <set>
+
+#include "engine/archive/readme.h"
+#include "engine/archive/sidecar.h"
+#include "engine/archive/stored_finding.h"
+#include "engine/commands/commands.h"
+#include "engine/commands/common.h"
+#include "engine/oracle/status.h"
+#include "engine/report/markdown.h"
+
+namespace fuzzer::commands {
+namespace {
+
+// "lightningcss rejected: Invalid state", for the first tool that objects.
+std::string describe(const Results& results) {
+  const Result& first = *std::ranges::find_if(results, [](const Result& result) {
+    return result.status != Status::kAccepted && result.status != Status::kUnsupported;
+  });
+  return cat(first.tool, ' ', nameOf(first.status), first.message.empty() ? "" : ": ", stableMessage(first.message));
+}
+
+std::string triageNote(const archive::StoredFinding& stored, const Observation& replayed) {
+  std::string note = cat("Found by css-fuzzer as ", markdown::code(stored.id), ". ", markdown::plain(reasonFor(replayed.results)));
+  if (!stored.specRefs.empty()) note += cat(" The generated case drew on ", markdown::plain(join(stored.specRefs, ", ")), '.');
+  return note + " Which parser is right has not been checked against the specs.";
+}
+
+// A cases repository, open for adding to.
+class Filing {
+ public:
+  explicit Filing(const Options& options)
+      : repository_(options.text("cases-dir"), options.has("readme") ? options.text("readme") : ""),
+        priority_(lowercase(options.text("priority"))) {
+    if (std::ranges::count(archive::kPriorities, priority_) == 0) {
+      throw Error("--priority must be high, medium or low, not \"", options.text("priority"), '"');
+    }
+    createFolders(repository_.cases);
+    lock_ = lockFolder(repository_.cases, true);
+    if (!fs::exists(repository_.readme)) createFile(repository_.readme, "# CSS parser cases\n");
+    readme_ = readText(repository_.readme);
+    for (const FoundFile& file : findSources(repository_.cases)) {
+      filed_[normalizedSource(readSource(file.path))] = file.path;
+      const std::string stem = lowercase(file.path.stem().string());
+      if (stem.starts_with("case-")) lastNumber_ = std::max(lastNumber_, std::strtoull(&stem[5], nullptr, 10));
+    }
+  }
+
+  Json file(const archive::StoredFinding& stored, const Observation& replayed, const std::string& title) {
+    if (const auto twin = filed_.find(normalizedSource(replayed.source)); twin != filed_.end()) {
+      return {{"finding", stored.id}, {"outcome", "already-filed"}, {"cssPath", twin->second}};
+    }
+    const std::string number = cat(++lastNumber_);
+    const std::string id = cat("CASE-", std::string(3 - std::min<size_t>(number.size(), 3), '0'), number);
+    const std::string name = archive::slugOf(archive::slugOf(cat(id, ' ', title)).substr(0, 60));
+    const fs::path css = repository_.cases / priority_ / (name + ".css");
+    const fs::path note = fs::path(css).replace_extension(".md");
+    const bool isListed = archive::belongsInReadme(replayed.results);
+    createFolders(css.parent_path());
+    // All three or none, so that the repository still passes its gate.
+    std::vector<fs::path> created;
+    try {
+      createFile(note, archive::writeSidecar(cat(id, ": ", markdown::plain(title)), replayed, triageNote(stored, replayed)));
+      created.push_back(note);
+      createFile(css, replayed.source);
+      created.push_back(css);
+      if (isListed) {
+        readme_ = archive::withRow(readme_, {id, priority_, replaceAll(repository_.nameOf(css), " ", "%20"), name, replayed.results});
+        replaceFile(repository_.readme, readme_);
+      }
+    } catch (const Error&) {
+      for (const fs::path& path : created) unlink(path.c_str());
+      throw;
+    }
+    filed_[normalizedSource(replayed.source)] = css;
+    return {{"finding", stored.id}, {"outcome", "filed"}, {"id", id}, {"cssPath", css}, {"notePath", note}, {"inReadme", isListed}};
+  }
+
+ private:
+  archive::Repository repository_;
+  std::string priority_;
+  Descriptor lock_;
+  std::string readme_;
+  std::map<std::string, fs::path> filed_;  // By normalized source.
+  unsigned long long lastNumber_ = 0;
+};
+
+}  // namespace
+
+Outcome promote(const Invocation& call) {
+  const Options& options = call.options;
+  fs::path root = options.text("finding");
+  const bool isOne = !fs::is_directory(root);
+  if (isOne && equalsIgnoringCase(root.extension().string(), ".css")) root.replace_extension(".json");
+  std::vector<archive::StoredFinding> findings;
+  for (const FoundFile& file : archive::findReports(root)) findings.push_back(archive::StoredFinding::read(file.path));
+  if (findings.empty()) throw Error(root.string(), " holds no finding");
+  if (options.has("title") && !isOne) throw Error("--title names one finding, and ", root.string(), " is a folder");
+
+  std::optional<Filing> filing;
+  openLanes(call).replay(
+      findings.size(),
+      [&](size_t index) {
+        const std::string& source = findings[index].source;
+        return Probe{source.ends_with('\n') ? source : source + '\n', findings[index].isFormatCrash};
+      },
+      [&](size_t index, const Observation& replayed) {
+        if (isInteresting(replayed.results)) {
+          if (!filing) filing.emplace(options);
+          const std::string title = options.has("title") ? options.text("title") : describe(replayed.results);
+          call.output.row(filing->file(findings[index], replayed, title));
+        } else if (isOne) {
+          throw Error(root.string(), " is stale, and no longer reproduces. ", reasonFor(replayed.results));
+        } else {
+          call.output.row({{"finding", findings[index].id}, {"outcome", "stale"}});
+        }
+      });
+  return Outcome::kDone;
+}
+
+}  // namespace fuzzer::commands

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/lanes/linux.h"
+
+namespace fuzzer {
+
+// A program that we talk to in lines, over its standard input and output. Reading also does the
+// writing, so that neither side can block the other.
+class Child {
+ public:
+  enum class Errors : uint8_t { kCaptured, kInherited };
+
+  // While `stop` is set, reading throws Interrupted.
+  explicit Child(std::vector<std::string> command, Errors errors = Errors::kCaptured,
+                 const std::atomic<bool>* stop = nullptr);
+  // Terminates the program if it is still running.
+  ~Child();
+
+  void send(std::string_view bytes) { unsent_ += bytes; }
+  void endInput() { inputEnds_ = true; }
+  // Without its line ending. Nothing once the output has ended.
+  std::optional<std::string> readLine();
+  // Waits for the end. Nothing on success; else the captured errors, or how the program ended.
+  std::optional<std::string> finish();
+  std::string describeEnd();
+
+ private:
+  // False once there is nothing more to read.
+  bool exchange();
+
+  pid_t pid_ = 0;
+  int status_ = 0;
+  const std::atomic<bool>* stop_;
+  Descriptor input_;
+  Descriptor output_;
+  Descriptor errors_;
+  bool inputEnds_ = false;
+  std::string unsent_;
+  std::string received_;
+  std::string errorText_;
+};
+
+}  // namespace fuzzer
