@@ -21,5 +21,6 @@ int main(int argc, char** argv) {
     return fuzzer::runEmbeddedNode(arguments, registerBinding);
   }
   const std::filesystem::path program = fuzzer::os::ownExecutable();
-  return fuzzer::cli::run({program.parent_path().parent_path(), {program, kAsNode}, {program}}, arguments);
+  return fuzzer::cli::run({program.parent_path().parent_path(), {program, kAsNode}, {program}},
+                          arguments);
 }

@@ -86,7 +86,8 @@ void printTiming(const Row& row, Terminal& terminal) {
 }
 
 void printFetch(const Row& row, Terminal& terminal) {
-  std::string line = cat("Indexed ", counted(count(row["indexedSpecs"]), "spec"), " in ", row.text("indexPath"));
+  std::string line =
+      cat("Indexed ", counted(count(row["indexedSpecs"]), "spec"), " in ", row.text("indexPath"));
   if (row.value.contains("examples")) {
     line += cat("; extracted ", counted(count(row["examples"]), "example"), " from ",
                 counted(count(row["downloadedSpecs"]), "spec"), " into ", row.text("corpusPath"));
@@ -98,7 +99,8 @@ void printPromotion(const Row& row, Terminal& terminal) {
   std::string what = "no longer reproduces";
   if (row["outcome"] == "already-filed") what = "is already filed as " + row.text("cssPath");
   if (row["outcome"] == "filed") {
-    what = cat("is now ", row.text("cssPath"), ", with its note", row["inReadme"] == true ? " and a README row" : "");
+    what = cat("is now ", row.text("cssPath"), ", with its note",
+               row["inReadme"] == true ? " and a README row" : "");
   }
   terminal.out(cat(row.text("finding"), ' ', what, ".\n"));
 }
@@ -116,16 +118,19 @@ void printByRule(const Json& entries, Terminal& terminal) {
   nlohmann::ordered_map<std::string, std::string> lists;
   for (const Json& entry : entries) {
     const std::string& message = str(entry["message"]);
-    lists[str(entry["rule"])] += cat("- ", str(entry["file"]), message.empty() ? "" : ": ", replaceAll(message, "\n", "\n  "), '\n');
+    lists[str(entry["rule"])] += cat("- ", str(entry["file"]), message.empty() ? "" : ": ",
+                                     replaceAll(message, "\n", "\n  "), '\n');
   }
   for (const auto& [rule, list] : lists) terminal.out(cat('\n', rule, ":\n", list));
 }
 
 void printGate(const Row& row, Terminal& terminal) {
-  for (const auto& [key, value] : row["counts"].items()) terminal.out(cat(labelOf(key), ": ", count(value), '\n'));
+  for (const auto& [key, value] : row["counts"].items())
+    terminal.out(cat(labelOf(key), ": ", count(value), '\n'));
   printByRule(row["remarks"], terminal);
   printByRule(row["problems"], terminal);
-  terminal.out(cat('\n', row.text("subject"), " verification ", row["passed"] == true ? "passed" : "failed", ".\n"));
+  terminal.out(cat('\n', row.text("subject"), " verification ",
+                   row["passed"] == true ? "passed" : "failed", ".\n"));
 }
 
 // For rows that a gate's report sums up.
@@ -135,16 +140,20 @@ void printNothing(const Row& /*row*/, Terminal& /*terminal*/) {}
 
 void printText(std::string_view command, const Row& row, Terminal& terminal) {
   static const std::map<std::string_view, void (*)(const Row&, Terminal&)> kPrinters = {
-      {"bench-adapters", printTiming}, {"fetch-specs", printFetch}, {"finding", printFinding}, {"gate", printGate},
-      {"generate", printCase}, {"mismatch", printNothing}, {"promote", printPromotion}, {"reduce", printReduction},
-      {"replay", printReplay}, {"roundtrip-summary", printNothing}, {"summary", printSummary},
+      {"bench-adapters", printTiming}, {"fetch-specs", printFetch},
+      {"finding", printFinding},       {"gate", printGate},
+      {"generate", printCase},         {"mismatch", printNothing},
+      {"promote", printPromotion},     {"reduce", printReduction},
+      {"replay", printReplay},         {"roundtrip-summary", printNothing},
+      {"summary", printSummary},
   };
   kPrinters.at(row.value.contains("type") ? row.text("type") : command)(row, terminal);
 }
 
 std::string progressLine(const Progress& progress) {
   const double rate = static_cast<double>(progress.done) * 1000 / progress.elapsedMs;
-  std::string line = cat(progress.done, '/', progress.total, ' ', progress.unit, "  ", fixed(rate, 0), ' ', progress.unit, "/s");
+  std::string line = cat(progress.done, '/', progress.total, ' ', progress.unit, "  ",
+                         fixed(rate, 0), ' ', progress.unit, "/s");
   if (progress.findings) line += "  " + counted(*progress.findings, "finding");
   if (progress.done == 0) return line;
   const auto left =

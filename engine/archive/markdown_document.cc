@@ -54,7 +54,8 @@ Inline readInline(std::string_view line) {
       read.cells.emplace_back();
       bracket = kNowhere;
       ++at;
-    } else if (bracket != kNowhere && line.substr(at).starts_with("](") && line.find(')', at) != kNowhere) {
+    } else if (bracket != kNowhere && line.substr(at).starts_with("](") &&
+               line.find(')', at) != kNowhere) {
       const size_t close = line.find(')', at);
       read.targets.emplace_back(targetOf(line.substr(at + 2, close - at - 2)));
       cell.erase(std::exchange(bracket, kNowhere), 1);
@@ -75,7 +76,8 @@ bool isRule(const Table::Row& row) {
 
 void addRow(Section& section, size_t line, const std::vector<std::string>& parts) {
   Table::Row row{line};
-  for (size_t index = 1; index + 1 < parts.size(); ++index) row.cells.emplace_back(trim(parts[index]));
+  for (size_t index = 1; index + 1 < parts.size(); ++index)
+    row.cells.emplace_back(trim(parts[index]));
   if (section.tables.empty() || section.tables.back().endLine != line) {
     section.tables.push_back({std::move(row)});
   } else if (line != section.tables.back().head.line + 1 || !isRule(row)) {
@@ -113,22 +115,26 @@ MarkdownDocument::MarkdownDocument(std::string_view text) : sections(1) {
       } else if (inFirstCss) {
         *firstCssFence += cat(raw, '\n');
       }
-    } else if (line.starts_with("~~~") || (line.starts_with("```") && !contains(line.substr(run), "`"))) {
+    } else if (line.starts_with("~~~") ||
+               (line.starts_with("```") && !contains(line.substr(run), "`"))) {
       fence = line.substr(0, run);
-      inFirstCss = !firstCssFence && equalsIgnoringCase(split(trim(line.substr(run)), " ")[0], "css");
+      inFirstCss =
+          !firstCssFence && equalsIgnoringCase(split(trim(line.substr(run)), " ")[0], "css");
       if (inFirstCss) firstCssFence.emplace();
       sections.back().hasText = true;
     } else {
       Inline read = readInline(line);
       if (line.starts_with("# ") || line.starts_with("## ")) {
-        sections.push_back({static_cast<int>(run), std::string(trim(join(read.cells, "|").substr(run)))});
+        sections.push_back(
+            {static_cast<int>(run), std::string(trim(join(read.cells, "|").substr(run)))});
       } else if (!line.empty()) {
         sections.back().hasText = true;
       }
       if (line.size() > 1 && line.starts_with('|') && line.ends_with('|')) {
         addRow(sections.back(), number, read.cells);
       }
-      for (std::string& target : read.targets) links.push_back({std::move(target), number, sections.size() - 1});
+      for (std::string& target : read.targets)
+        links.push_back({std::move(target), number, sections.size() - 1});
     }
     sections.back().endLine = ++number;
   }

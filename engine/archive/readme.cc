@@ -25,19 +25,24 @@ std::optional<size_t> toolColumn(const Table& table, std::string_view tool) {
   return std::nullopt;
 }
 
-std::optional<size_t> notesColumn(const Table& table) { return table.column({"Parser notes", "Notes"}); }
+std::optional<size_t> notesColumn(const Table& table) {
+  return table.column({"Parser notes", "Notes"});
+}
 
 std::string percentDecoded(std::string_view text) {
   std::string out;
   for (size_t at = 0; at < text.size(); ++at) {
-    const bool escape = text[at] == '%' && at + 2 < text.size() && isHexDigit(text[at + 1]) && isHexDigit(text[at + 2]);
-    out += escape ? static_cast<char>(std::stoi(std::string(text.substr(at + 1, 2)), nullptr, 16)) : text[at];
+    const bool escape = text[at] == '%' && at + 2 < text.size() && isHexDigit(text[at + 1]) &&
+                        isHexDigit(text[at + 2]);
+    out += escape ? static_cast<char>(std::stoi(std::string(text.substr(at + 1, 2)), nullptr, 16))
+                  : text[at];
     if (escape) at += 2;
   }
   return out;
 }
 
-// The case that a link names, relative or as a forge's `blob/<branch>/…` URL. Empty if it names none.
+// The case that a link names, relative or as a forge's `blob/<branch>/…` URL. Empty if it names
+// none.
 std::string linkedCase(std::string_view target, const std::string& casesRoot) {
   std::string path = percentDecoded(target.substr(0, target.find_first_of("#?")));
   if (contains(path, "://")) {
@@ -50,7 +55,8 @@ std::string linkedCase(std::string_view target, const std::string& casesRoot) {
 
 class ReadmeCheck {
  public:
-  ReadmeCheck(const Repository& repository, const std::map<std::string, FiledCase>& cases, GateReport& report)
+  ReadmeCheck(const Repository& repository, const std::map<std::string, FiledCase>& cases,
+              GateReport& report)
       : repository_(repository),
         cases_(cases),
         report_(report),
@@ -66,12 +72,14 @@ class ReadmeCheck {
       const std::string file = linkedCase(link.target, casesRoot_);
       if (file.empty()) continue;
       ++links;
-      if (++linked[file] == 2) fail("The README must link each case once", file, link, "it is linked again");
+      if (++linked[file] == 2)
+        fail("The README must link each case once", file, link, "it is linked again");
       checkLink(file, link);
     }
     for (const auto& [file, filed] : cases_) {
       if (belongsInReadme(filed.results) && !linked.contains(file)) {
-        report_.fail("The README must link every case that OXC does not accept", file, name_ + " has no link to it");
+        report_.fail("The README must link every case that OXC does not accept", file,
+                     name_ + " has no link to it");
       }
     }
     return links;
@@ -83,7 +91,8 @@ class ReadmeCheck {
     const Table::Row* row;
   };
 
-  void fail(std::string_view rule, const std::string& file, const MarkdownLink& link, std::string_view what) {
+  void fail(std::string_view rule, const std::string& file, const MarkdownLink& link,
+            std::string_view what) {
     report_.fail(rule, file, cat(what, " (", name_, ':', link.line + 1, ')'));
   }
 
@@ -95,7 +104,8 @@ class ReadmeCheck {
           places_[row.line] = {&table, &row};
           const std::string id = Table::cell(row, table.column({"ID"}));
           if (!id.empty() && !ids.insert(id).second) {
-            report_.fail("README IDs must be unique", name_, cat(id, " is used again on line ", row.line + 1));
+            report_.fail("README IDs must be unique", name_,
+                         cat(id, " is used again on line ", row.line + 1));
           }
         }
       }
@@ -112,12 +122,14 @@ class ReadmeCheck {
           return section.level == 2 && equalsIgnoringCase(section.title, sectionTitle(priority)) &&
                  file.starts_with(cat(casesRoot_, priority, '/'));
         })) {
-      fail("A link must be under the Priority section of its folder", file, link, cat("it is under \"", section.title, '"'));
+      fail("A link must be under the Priority section of its folder", file, link,
+           cat("it is under \"", section.title, '"'));
     }
     const auto filed = cases_.find(file);
     if (filed == cases_.end()) return;  // Outside the folder that is being checked.
     if (!belongsInReadme(filed->second.results)) {
-      fail("The README must not link a case that OXC accepts", file, link, "oxc-css-parser accepts it");
+      fail("The README must not link a case that OXC accepts", file, link,
+           "oxc-css-parser accepts it");
     }
     const auto place = places_.find(link.line);
     const Table none;
@@ -126,7 +138,8 @@ class ReadmeCheck {
     checkMarks(*table, *row, filed->second.results, file, link);
   }
 
-  void checkId(const std::string& id, const FiledCase& filed, const std::string& file, const MarkdownLink& link) {
+  void checkId(const std::string& id, const FiledCase& filed, const std::string& file,
+               const MarkdownLink& link) {
     if (id.empty()) {
       fail("A linked case must have an ID", file, link, "its row has none");
       return;
@@ -134,16 +147,16 @@ class ReadmeCheck {
     if (!lowercase(fs::path(file).stem().string() + '-').starts_with(slugOf(id) + '-')) {
       fail("An ID must start its case's file name", file, link, "its ID is " + id);
     }
-    const bool isWellFormed = std::ranges::all_of(id, [](char c) {
-      return isDigit(c) || c == '-' || (isLetter(c) && c == toUpper(c));
-    });
+    const bool isWellFormed = std::ranges::all_of(
+        id, [](char c) { return isDigit(c) || c == '-' || (isLetter(c) && c == toUpper(c)); });
     if (!isWellFormed || !filed.noteTitle.starts_with(id + ':')) {
       fail("A note's title must start with its ID, in capitals, and a colon", file, link,
            cat("its ID is ", id, " and its title is \"", filed.noteTitle, '"'));
     }
   }
 
-  void checkMarks(const Table& table, const Table::Row& row, const Results& results, const std::string& file, const MarkdownLink& link) {
+  void checkMarks(const Table& table, const Table::Row& row, const Results& results,
+                  const std::string& file, const MarkdownLink& link) {
     constexpr std::string_view kMatches = "A README row must match the replay";
     bool needsNotes = false;
     for (const Result& result : results) {
@@ -155,8 +168,10 @@ class ReadmeCheck {
              cat("there is none for ", markdown::toolTitle(result.tool)));
       } else if (!cell.starts_with(kYes) && !cell.starts_with(kNo)) {
         if (const auto wrong = checkResultCell(cell, result)) fail(kMatches, file, link, *wrong);
-      } else if (cell.starts_with(kYes) ? !parserAccepts(result) : result.status == Status::kAccepted) {
-        fail(kMatches, file, link, cat("it has ", cell, ", but ", result.tool, " replays as ", nameOf(result.status)));
+      } else if (cell.starts_with(kYes) ? !parserAccepts(result)
+                                        : result.status == Status::kAccepted) {
+        fail(kMatches, file, link,
+             cat("it has ", cell, ", but ", result.tool, " replays as ", nameOf(result.status)));
       }
     }
     if (needsNotes && Table::cell(row, notesColumn(table)).empty()) {
@@ -175,7 +190,9 @@ class ReadmeCheck {
 
 bool canHold(const Table& table, const Results& results) {
   return table.column({"ID"}) && notesColumn(table) &&
-         std::ranges::all_of(results, [&](const Result& result) { return toolColumn(table, result.tool).has_value(); });
+         std::ranges::all_of(results, [&](const Result& result) {
+           return toolColumn(table, result.tool).has_value();
+         });
 }
 
 std::string writeRow(const Table& table, const ReadmeRow& row) {
@@ -184,13 +201,15 @@ std::string writeRow(const Table& table, const ReadmeRow& row) {
   for (const Result& result : row.results) {
     const bool accepts = result.status == Status::kAccepted;
     cells[*toolColumn(table, result.tool)] = accepts ? kYes : kNo;
-    if (!accepts) notes.push_back(cat(markdown::toolTitle(result.tool), ' ', writeResultCell(result)));
+    if (!accepts)
+      notes.push_back(cat(markdown::toolTitle(result.tool), ' ', writeResultCell(result)));
   }
   cells[*notesColumn(table)] = join(notes, "; ");
   std::string& id = cells[*table.column({"ID"})] = row.id;
   // The link goes into the first column that we know nothing else for, or else around the ID.
   const auto free = std::ranges::find(cells, "");
-  (free == cells.end() ? id : *free) = cat('[', free == cells.end() ? row.id : row.title, "](", row.link, ')');
+  (free == cells.end() ? id : *free) =
+      cat('[', free == cells.end() ? row.id : row.title, "](", row.link, ')');
   return markdown::row(cells);
 }
 
@@ -198,7 +217,8 @@ std::string writeRow(const Table& table, const ReadmeRow& row) {
 
 Repository::Repository(const fs::path& casesFolder, const fs::path& readmeFile)
     : cases((fs::absolute(casesFolder) / "").lexically_normal().parent_path()),
-      readme(readmeFile.empty() ? cases.parent_path() / "README.md" : fs::absolute(readmeFile).lexically_normal()) {}
+      readme(readmeFile.empty() ? cases.parent_path() / "README.md"
+                                : fs::absolute(readmeFile).lexically_normal()) {}
 
 std::string Repository::nameOf(const fs::path& file) const {
   return fs::absolute(file).lexically_normal().lexically_relative(readme.parent_path());
@@ -210,7 +230,8 @@ bool belongsInReadme(const Results& results) {
   });
 }
 
-size_t checkReadme(const Repository& repository, const std::map<std::string, FiledCase>& cases, GateReport& report) {
+size_t checkReadme(const Repository& repository, const std::map<std::string, FiledCase>& cases,
+                   GateReport& report) {
   return ReadmeCheck(repository, cases, report).run();
 }
 
@@ -225,8 +246,8 @@ std::string withRow(std::string_view readme, const ReadmeRow& row) {
   std::vector<std::string> titles = {"ID", "Case"};
   for (const Result& result : row.results) titles.emplace_back(markdown::toolTitle(result.tool));
   titles.emplace_back("Parser notes");
-  std::string added = cat(section != nullptr ? "" : cat("\n## ", sectionTitle(row.priority), '\n'), '\n',
-                          markdown::tableHead(titles), writeRow({{0, titles}}, row));
+  std::string added = cat(section != nullptr ? "" : cat("\n## ", sectionTitle(row.priority), '\n'),
+                          '\n', markdown::tableHead(titles), writeRow({{0, titles}}, row));
   for (const Table& table : section != nullptr ? section->tables : std::vector<Table>()) {
     if (!canHold(table, row.results)) continue;
     line = table.endLine;

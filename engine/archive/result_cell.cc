@@ -13,7 +13,9 @@ namespace {
 constexpr auto kVerbs = std::to_array<std::string_view>(
     {"accepts", "accepts with errors", "rejects", "crashes", "times out", "unsupported"});
 
-bool needsSnippet(Status status) { return status != Status::kAccepted && status != Status::kUnsupported; }
+bool needsSnippet(Status status) {
+  return status != Status::kAccepted && status != Status::kUnsupported;
+}
 
 // Without backticks, and with each run of whitespace as one space.
 std::string comparable(std::string_view text) {
@@ -50,12 +52,14 @@ std::string snippetOf(const Result& result) {
 
 std::string writeResultCell(const Result& result) {
   const std::string_view verb = kVerbs.at(static_cast<size_t>(result.status));
-  return needsSnippet(result.status) ? cat(verb, ": ", markdown::code(snippetOf(result))) : cat(verb);
+  return needsSnippet(result.status) ? cat(verb, ": ", markdown::code(snippetOf(result)))
+                                     : cat(verb);
 }
 
 std::optional<std::string> checkResultCell(std::string_view cell, const Result& result) {
-  const std::string actual = cat(result.tool, " replays as ", nameOf(result.status),
-                                 result.message.empty() ? "" : cat(" (", firstLine(result.message), ')'));
+  const std::string actual =
+      cat(result.tool, " replays as ", nameOf(result.status),
+          result.message.empty() ? "" : cat(" (", firstLine(result.message), ')'));
   for (size_t index = 0; index < kVerbs.size(); ++index) {
     const auto status = static_cast<Status>(index);
     if (!lowercase(cell).starts_with(kVerbs[index])) continue;
@@ -64,11 +68,14 @@ std::optional<std::string> checkResultCell(std::string_view cell, const Result& 
     if (snippet.starts_with(':')) snippet = trim(snippet.substr(1));
     if (status == Status::kAccepted && parserAccepts(result)) return std::nullopt;
     if (status != result.status) return cat("it says \"", kVerbs[index], "\", but ", actual);
-    if (needsSnippet(status) && snippet.empty()) return cat("it quotes no snippet of the message; ", actual);
-    if (!occursIn(snippet, result.message)) return cat("its snippet \"", snippet, "\" is not in the message; ", actual);
+    if (needsSnippet(status) && snippet.empty())
+      return cat("it quotes no snippet of the message; ", actual);
+    if (!occursIn(snippet, result.message))
+      return cat("its snippet \"", snippet, "\" is not in the message; ", actual);
     return std::nullopt;
   }
-  return cat('"', cell, "\" is no result for ", result.tool, "; write one of: ", join(kVerbs, ", "));
+  return cat('"', cell, "\" is no result for ", result.tool,
+             "; write one of: ", join(kVerbs, ", "));
 }
 
 bool labelsTool(std::string_view label, std::string_view adapter) {

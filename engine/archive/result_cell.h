@@ -1,4 +1,5 @@
-// How a cases repository words a parser's result: `accepts`, or `rejects: <snippet of the message>`.
+// How a cases repository words a parser's result: `accepts`, or `rejects: <snippet of the
+// message>`.
 #pragma once
 
 #include <optional>

@@ -11,10 +11,11 @@
 namespace fuzzer::archive {
 
 // `file` is the note's name in the report.
-void checkSidecar(const MarkdownDocument& note, const Observation& replayed, const std::string& file,
-                  GateReport& report);
+void checkSidecar(const MarkdownDocument& note, const Observation& replayed,
+                  const std::string& file, GateReport& report);
 
 // A note that passes that check. `title` and `triage` are Markdown.
-std::string writeSidecar(std::string_view title, const Observation& replayed, std::string_view triage);
+std::string writeSidecar(std::string_view title, const Observation& replayed,
+                         std::string_view triage);
 
 }  // namespace fuzzer::archive

@@ -83,9 +83,11 @@ void createFolders(const fs::path& path) {
 
 Descriptor lockFolder(const fs::path& path, bool waits) {
   Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!folder || access(path.c_str(), W_OK | X_OK) != 0) throw systemError("cannot write to ", path.string());
+  if (!folder || access(path.c_str(), W_OK | X_OK) != 0)
+    throw systemError("cannot write to ", path.string());
   // A file system without locks is no reason to refuse.
-  if (flock(folder.get(), LOCK_EX | (waits ? 0 : LOCK_NB)) != 0 && errno == EWOULDBLOCK) return Descriptor();
+  if (flock(folder.get(), LOCK_EX | (waits ? 0 : LOCK_NB)) != 0 && errno == EWOULDBLOCK)
+    return Descriptor();
   return folder;
 }
 

@@ -24,8 +24,8 @@ class SuspectBudget {
   explicit SuspectBudget(const CampaignPlan& plan) : plan_(plan) {}
 
   bool admits(const std::string& tool, double toolMs) {
-    const bool admitted = tools_.insert(tool).second || plan_.settlesEverySuspect || plan_.cases <= kShortRunCases ||
-                          spentMs_ + costMs() <= toolMs * kShare;
+    const bool admitted = tools_.insert(tool).second || plan_.settlesEverySuspect ||
+                          plan_.cases <= kShortRunCases || spentMs_ + costMs() <= toolMs * kShare;
     if (admitted) spentMs_ += costMs();
     return admitted;
   }
@@ -118,8 +118,8 @@ class Campaign {
   void admit(Slot& slot, Finding finding) {
     if (!isNew(seenRaw_, finding)) return;
     if (plan_.minimize) {
-      slot.minimized =
-          lanes_.submit(MinimizeJob{{finding.testCase.source, finding.results, finding.family}, *plan_.minimize});
+      slot.minimized = lanes_.submit(
+          MinimizeJob{{finding.testCase.source, finding.results, finding.family}, *plan_.minimize});
     }
     slot.finding = std::move(finding);
   }

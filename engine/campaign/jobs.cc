@@ -13,7 +13,8 @@ namespace {
 
 std::vector<Finding> judge(const Workshop& lane, const std::string& oracle, std::vector<Case> cases,
                            Patience patience, Tally& counts) {
-  std::vector<Finding> findings = oracleNamed(oracle)(std::move(cases), lane.runner, patience, counts);
+  std::vector<Finding> findings =
+      oracleNamed(oracle)(std::move(cases), lane.runner, patience, counts);
   for (Finding& finding : findings) {
     finding.family = classify(lane.families, finding.testCase.source, finding.results, lane.runner);
   }
@@ -58,7 +59,8 @@ Settlement SettleJob::run(const Workshop& lane) const {
   settlement.isRepeat = std::ranges::count(knownHangs, settlement.reducedText) > 0;
   if (!settlement.isRepeat) {
     Tally countedAlready;
-    settlement.findings = judge(lane, oracle, {lane.generator().generate(suspect.testCase.seed)}, Patience::kFull, countedAlready);
+    settlement.findings = judge(lane, oracle, {lane.generator().generate(suspect.testCase.seed)},
+                                Patience::kFull, countedAlready);
   }
   return settlement;
 }
@@ -88,7 +90,8 @@ JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& descrip
           generator = std::shared_ptr<Generator>()](std::string_view job, Runner& runner) mutable {
     const Workshop lane{runner, description, context.families, [&]() -> const Generator& {
                           if (!generator)
-                            generator = std::make_shared<CssGenerator>(context.packageRoot, context.examples);
+                            generator = std::make_shared<CssGenerator>(context.packageRoot,
+                                                                       context.examples);
                           return *generator;
                         }};
     return std::visit([&](const auto& work) { return wire::encode(work.run(lane)); },

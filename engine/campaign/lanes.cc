@@ -21,7 +21,8 @@ void Lanes::replay(size_t count, const std::function<Probe(size_t)>& probeAt,
   for (size_t submitted = 0, delivered = 0; delivered < count; batches.pop_front()) {
     while (submitted < count && batches.size() < 4 * pool_->maxLanes()) {
       ReplayJob job;
-      for (size_t bytes = 0; submitted < count && job.probes.size() < kBatchTexts && bytes < kBatchBytes;) {
+      for (size_t bytes = 0;
+           submitted < count && job.probes.size() < kBatchTexts && bytes < kBatchBytes;) {
         bytes += job.probes.emplace_back(probeAt(submitted++)).source.size();
       }
       batches.push_back(submit(std::move(job)));

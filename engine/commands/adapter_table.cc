@@ -14,7 +14,8 @@ std::vector<AdapterSpec> chooseAdapters(const Options& options) {
       {"lightningcss", "lightningcss", "", 16, true},
       {"oxc-css-parser", "oxc", "", 2, true},
   };
-  if (const char* driver = std::getenv("OXC_CSS_PARSER_BIN"); driver != nullptr && *driver != '\0') {
+  if (const char* driver = std::getenv("OXC_CSS_PARSER_BIN");
+      driver != nullptr && *driver != '\0') {
     adapters.back() = {"oxc-css-parser", "oxc-driver", fs::absolute(driver), 1000, false};
   }
   if (!options.has("adapters")) return adapters;

@@ -80,7 +80,8 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   const Lanes lanes = openLanes(call, setup);
   std::optional<FindingFolder> folder;
   if (options.has("out")) folder.emplace(options.text("out"), kind.summaryName, kind.isGate);
-  Json envelope = {{"environment", describeEnvironment(call, setup, lanes)}, {"run", describeRun(kind, options)}};
+  Json envelope = {{"environment", describeEnvironment(call, setup, lanes)},
+                   {"run", describeRun(kind, options)}};
   if (!corpus.description.is_null()) envelope["environment"]["specCorpus"] = corpus.description;
   if (folder) folder->setEnvelope(envelope);
 
@@ -93,12 +94,16 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   const CampaignListener listener{
       [&](const Finding& finding) {
         if (plan.minimize && !finding.minimized) {
-          call.output.note(cat("[warn] ", findingId(finding), ": the reduced case failed its replay; keeping the original"));
+          call.output.note(cat("[warn] ", findingId(finding),
+                               ": the reduced case failed its replay; keeping the original"));
         }
         call.output.row(record(finding, seed, folder));
         if (onFinding) onFinding(finding);
       },
-      [&] { call.output.progress({"cases", totals.cases, plan.cases, totals.findings, stopwatch.milliseconds()}); }};
+      [&] {
+        call.output.progress(
+            {"cases", totals.cases, plan.cases, totals.findings, stopwatch.milliseconds()});
+      }};
   const auto finish = [&] {
     Json summary = {{"completedAt", isoNow()}};
     summary.update(envelope);
@@ -145,12 +150,14 @@ Outcome verifyRoundTrip(const Invocation& call, const CampaignKind& kind, std::s
   const Json summary = runAndRecord(call, kind, summarize, [&](const Finding& finding) {
     if (report.row()["problems"].size() == kListed) return;
     report.fail(cat("Mismatches (at most ", kListed, " are listed)"), findingId(finding),
-                cat(reasonFor(finding.results), "\ninput: ", resultLine(toJson(finding.roundTrip->originalResults)),
+                cat(reasonFor(finding.results),
+                    "\ninput: ", resultLine(toJson(finding.roundTrip->originalResults)),
                     "\noutput: ", resultLine(toJson(finding.results))));
   });
   for (const auto& [name, value] : summary["counts"].items()) report.count(name, value);
   if (summary.contains("summaryPath")) {
-    report.remark("Written", textAt(summary, "summaryPath"), "the summary, which lists each finding's files");
+    report.remark("Written", textAt(summary, "summaryPath"),
+                  "the summary, which lists each finding's files");
   }
   return conclude(call, report);
 }
@@ -174,14 +181,16 @@ Outcome fuzz(const Invocation& call) {
 }
 
 Outcome verifyLightningRoundTrip(const Invocation& call) {
-  return verifyRoundTrip(call, {"verify-lightning-roundtrip", "lightning-roundtrip", "count", kRoundTripSummary, true},
-                         "lightningcss roundtrip",
-                         {"skippedRejectedInputs", "skippedMissingOutputs", "skippedInheritedDisagreements"});
+  return verifyRoundTrip(
+      call, {"verify-lightning-roundtrip", "lightning-roundtrip", "count", kRoundTripSummary, true},
+      "lightningcss roundtrip",
+      {"skippedRejectedInputs", "skippedMissingOutputs", "skippedInheritedDisagreements"});
 }
 
 Outcome verifyPrettierRoundTrip(const Invocation& call) {
-  return verifyRoundTrip(call, {"verify-prettier-roundtrip", "prettier-roundtrip", "count", kRoundTripSummary, true},
-                         "Prettier roundtrip", {"skippedInterestingInputs", "skippedPrettierRejectedInputs"});
+  return verifyRoundTrip(
+      call, {"verify-prettier-roundtrip", "prettier-roundtrip", "count", kRoundTripSummary, true},
+      "Prettier roundtrip", {"skippedInterestingInputs", "skippedPrettierRejectedInputs"});
 }
 
 }  // namespace fuzzer::commands

@@ -14,18 +14,24 @@ std::vector<Command> makeCommands() {
       {"spec-corpus", kPath, "The spec examples", "data/specs/examples.json"},
       {"max-spec-corpus-age-hours", kCount, "Refuse an older corpus", "72"},
   };
-  const OptionSpecs corpus = corpusFile + OptionSpecs{
-      {"no-spec-corpus", kSwitch, "Use only the grammar and the curated seeds"},
-      {"max-spec-examples", kCount, "Use only the first so many usable examples"},
-  };
+  const OptionSpecs corpus =
+      corpusFile + OptionSpecs{
+                       {"no-spec-corpus", kSwitch, "Use only the grammar and the curated seeds"},
+                       {"max-spec-examples", kCount, "Use only the first so many usable examples"},
+                   };
   const OptionSpecs families = {{"families", kPath, "A file of issue families, tried before ours"}};
-  const OptionSpecs indexUrl = {{"index-url", kText, "A mirror of the CSS drafts, with the external specs too"}};
-  const OptionSpecs readme = {{"readme", kPath, "The repository's index (default: README.md beside the cases)"}};
+  const OptionSpecs indexUrl = {
+      {"index-url", kText, "A mirror of the CSS drafts, with the external specs too"}};
+  const OptionSpecs readme = {
+      {"readme", kPath, "The repository's index (default: README.md beside the cases)"}};
   const OptionSpecs tools =
-      syntax + OptionSpecs{
-                   {"timeout-ms", kCount,
-                    "When a call is a hang (default: 2000, and 1000 more for each 100 kB)"},
-                   {"adapters", kList, "The tools to run (default: all four)"}, } + families;
+      syntax +
+      OptionSpecs{
+          {"timeout-ms", kCount,
+           "When a call is a hang (default: 2000, and 1000 more for each 100 kB)"},
+          {"adapters", kList, "The tools to run (default: all four)"},
+      } +
+      families;
   const OptionSpecs jobs = {{"jobs", kCount, "How many lanes to run (default: the cores)"}};
   const OptionSpecs reduction = {
       {"minimize-attempts", kCount, "Stop after so many candidates (default: at a fixed point)"},
@@ -33,16 +39,21 @@ std::vector<Command> makeCommands() {
   };
   const OptionSpecs minimize =
       OptionSpecs{{"minimize", kSwitch, "Reduce each finding"}} + reduction;
-  const OptionSpecs campaign = seed + OptionSpecs{{"known-dir", kPath, "Skip what the cases in this folder cover"}} + minimize + corpus + tools + jobs;
-  const OptionSpecs roundTrip = OptionSpecs{{"count", kCount, "How many cases", "1000"},
-                                            {"out", kPath, "The folder for mismatches (default: write none)"}} + campaign;
+  const OptionSpecs campaign =
+      seed + OptionSpecs{{"known-dir", kPath, "Skip what the cases in this folder cover"}} +
+      minimize + corpus + tools + jobs;
+  const OptionSpecs roundTrip =
+      OptionSpecs{{"count", kCount, "How many cases", "1000"},
+                  {"out", kPath, "The folder for mismatches (default: write none)"}} +
+      campaign;
   constexpr std::string_view kCases = "../css-parser-fuzzer-cases/cases";
 
   return {
       {"fuzz", "Run generated cases through the parsers, and write each disagreement",
        "--no-spec-corpus --iterations 10000 --minimize --out findings/first",
        OptionSpecs{{"iterations", kCount, "How many cases", "100"},
-                       {"out", kPath, "The folder for findings", "findings/cases"}} + campaign,
+                   {"out", kPath, "The folder for findings", "findings/cases"}} +
+           campaign,
        commands::fuzz},
       {"generate", "Print generated cases", "--no-spec-corpus --seed 7 --count 5",
        seed + OptionSpecs{{"count", kCount, "How many cases", "1"}} + corpus + syntax,
@@ -70,45 +81,63 @@ std::vector<Command> makeCommands() {
                    {"download", kSwitch, "Download the specs too, and extract their examples"},
                    {"slugs", kList, "These specs, or all (default: the latest and the required)"},
                    {"max-examples-per-spec", kCount, "Keep only the first so many of each spec"},
-                   {"allow-fetch-failures", kSwitch, "Succeed even if some specs are missing"}} + indexUrl,
+                   {"allow-fetch-failures", kSwitch, "Succeed even if some specs are missing"}} +
+           indexUrl,
        commands::fetchSpecs},
       {"promote", "File a finding as a case, with its note and its README row",
        "findings/cases/css-1-0123456789.json --cases-dir ../cases-repo/cases --priority low",
        OptionSpecs{{"finding", kOperand, "A finding's .json or .css file, or a folder of them"},
                    {"cases-dir", kPath, "The folder of filed cases (required)"},
                    {"priority", kText, "high, medium or low (required)"},
-                   {"title", kText, "The case's title (default: the first objection)"}} + readme + tools + jobs,
+                   {"title", kText, "The case's title (default: the first objection)"}} +
+           readme + tools + jobs,
        commands::promote},
-      {"verify-spec-corpus", "Check that the corpus is fresh, whole and current", "--max-spec-corpus-age-hours 24",
-       corpusFile + OptionSpecs{{"spec-index", kPath, "The index (default: csswg-index.json beside the corpus)"}},
+      {"verify-spec-corpus", "Check that the corpus is fresh, whole and current",
+       "--max-spec-corpus-age-hours 24",
+       corpusFile + OptionSpecs{{"spec-index", kPath,
+                                 "The index (default: csswg-index.json beside the corpus)"}},
        commands::verifySpecCorpus},
-      {"verify-generator-coverage", "Check that generated cases reach the specs and tags", "--require-selected-specs",
-       seed + OptionSpecs{{"count", kCount, "How many cases; 50000 with the next option", "10000"},
-                          {"require-selected-specs", kSwitch, "Require each spec of the corpus"}} + corpus + syntax,
+      {"verify-generator-coverage", "Check that generated cases reach the specs and tags",
+       "--require-selected-specs",
+       seed +
+           OptionSpecs{{"count", kCount, "How many cases; 50000 with the next option", "10000"},
+                       {"require-selected-specs", kSwitch, "Require each spec of the corpus"}} +
+           corpus + syntax,
        commands::verifyGeneratorCoverage},
       {"verify-lightning-roundtrip", "Check that lightningcss's output still parses",
-       "--no-spec-corpus --minimize --out findings/lightning", roundTrip, commands::verifyLightningRoundTrip},
+       "--no-spec-corpus --minimize --out findings/lightning", roundTrip,
+       commands::verifyLightningRoundTrip},
       {"verify-prettier-roundtrip", "Check that Prettier formats, and that its output still parses",
-       "--no-spec-corpus --minimize --out findings/prettier", roundTrip, commands::verifyPrettierRoundTrip},
+       "--no-spec-corpus --minimize --out findings/prettier", roundTrip,
+       commands::verifyPrettierRoundTrip},
       {"verify-findings-known", "Check that filed cases cover a campaign's findings",
        "--findings-dir findings/cases --known-dir ../cases-repo/cases",
-       OptionSpecs{{"findings-dir", kPath, "The findings"}, {"dir", kPath, "The same as --findings-dir"},
-                   {"known-dir", kPath, "The filed cases", kCases}} + tools + jobs,
+       OptionSpecs{{"findings-dir", kPath, "The findings"},
+                   {"dir", kPath, "The same as --findings-dir"},
+                   {"known-dir", kPath, "The filed cases", kCases}} +
+           tools + jobs,
        commands::verifyFindingsKnown},
-      {"verify-cases", "Check a cases repository: cases, notes and README", "--dir ../cases-repo/cases --check-minimized",
-       OptionSpecs{{"dir", kPath, "The filed cases"}, {"cases-dir", kPath, "The same as --dir"},
-                   {"check-minimized", kSwitch, "Fail if a rule, declaration or list item can go"}} + readme + reduction + tools + jobs,
+      {"verify-cases", "Check a cases repository: cases, notes and README",
+       "--dir ../cases-repo/cases --check-minimized",
+       OptionSpecs{
+           {"dir", kPath, "The filed cases"},
+           {"cases-dir", kPath, "The same as --dir"},
+           {"check-minimized", kSwitch, "Fail if a rule, declaration or list item can go"}} +
+           readme + reduction + tools + jobs,
        commands::verifyCases},
-      {"verify-report-ready", "Run every gate and campaign in turn", "--cases-dir ../cases-repo/cases",
-       OptionSpecs{{"cases-dir", kPath, "The filed cases", kCases},
-                   {"cases-readme", kPath, "Their index (default: README.md beside them)"},
-                   {"seed", kSeed, "The campaigns' seed", "238000"},
-                   {"iterations", kCount, "How many cases to fuzz", "5000"},
-                   {"roundtrip-count", kCount, "How many cases for each round trip", "1000"},
-                   {"timeout-ms", kCount, "When a call is a hang", "1500"},
-                   {"minimize-attempts", kCount, "The cap for verify-cases", "80"},
-                   {"out-root", kPath, "The folder for findings (default: findings/report-ready-<time>)"},
-                   {"skip-fetch-specs", kSwitch, "Use the corpus that is there"}} + indexUrl + families + jobs,
+      {"verify-report-ready", "Run every gate and campaign in turn",
+       "--cases-dir ../cases-repo/cases",
+       OptionSpecs{
+           {"cases-dir", kPath, "The filed cases", kCases},
+           {"cases-readme", kPath, "Their index (default: README.md beside them)"},
+           {"seed", kSeed, "The campaigns' seed", "238000"},
+           {"iterations", kCount, "How many cases to fuzz", "5000"},
+           {"roundtrip-count", kCount, "How many cases for each round trip", "1000"},
+           {"timeout-ms", kCount, "When a call is a hang", "1500"},
+           {"minimize-attempts", kCount, "The cap for verify-cases", "80"},
+           {"out-root", kPath, "The folder for findings (default: findings/report-ready-<time>)"},
+           {"skip-fetch-specs", kSwitch, "Use the corpus that is there"}} +
+           indexUrl + families + jobs,
        commands::verifyReportReady},
   };
 }

@@ -20,5 +20,4 @@ Outcome verifyPrettierRoundTrip(const Invocation& call);
 Outcome verifyReportReady(const Invocation& call);
 Outcome verifySpecCorpus(const Invocation& call);
 
-
 }  // namespace fuzzer::commands

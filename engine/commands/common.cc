@@ -56,11 +56,13 @@ const std::string& eitherOption(const Options& options, std::string_view first,
 
 LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples) {
   std::vector<fs::path> familyFiles = {call.host.packageRoot / "data/families.json"};
-  if (call.options.has("families")) familyFiles.emplace(familyFiles.begin(), call.options.text("families"));
+  if (call.options.has("families"))
+    familyFiles.emplace(familyFiles.begin(), call.options.text("families"));
   LaneSetup setup{.command = call.host.nodeCommand,
                   .adapters = chooseAdapters(call.options),
                   .timeoutMs = call.options.number("timeout-ms"),
-                  .context = wire::encode(JobContext{call.host.packageRoot, loadFamilies(familyFiles), std::move(examples)})};
+                  .context = wire::encode(JobContext{
+                      call.host.packageRoot, loadFamilies(familyFiles), std::move(examples)})};
   // A fork keeps only the calling thread.
   if (setup.recoversByFork()) setup.command.emplace_back("--single-threaded");
   setup.command.push_back(call.host.packageRoot / "js/lane/main.cjs");
@@ -85,12 +87,14 @@ KnownSet loadKnownCases(const Invocation& call, const Lanes& lanes, bool triesFo
   const std::vector<FoundFile> files = findSources(root);
   KnownSet known;
   lanes.replay(
-      files.size(), [&](size_t index) { return Probe{readSource(files[index].path), triesFormatter}; },
+      files.size(),
+      [&](size_t index) { return Probe{readSource(files[index].path), triesFormatter}; },
       [&](size_t, const Observation& filed) {
         if (isInteresting(filed.results)) known.add(filed);
       });
-  call.output.note(cat("Known from ", root, ": ", counted(known.fingerprintCount(), "source fingerprint"), ", ",
-                       known.familyCount(), known.familyCount() == 1 ? " issue family." : " issue families."));
+  call.output.note(
+      cat("Known from ", root, ": ", counted(known.fingerprintCount(), "source fingerprint"), ", ",
+          known.familyCount(), known.familyCount() == 1 ? " issue family." : " issue families."));
   return known;
 }
 

@@ -15,9 +15,8 @@ using specs::Slugs;
 
 std::string firstDate(std::string_view text) {
   constexpr std::string_view kForm = "20##-##-##";
-  const auto found = std::ranges::search(text, kForm, [](char c, char form) {
-    return form == '#' ? isDigit(c) : c == form;
-  });
+  const auto found = std::ranges::search(
+      text, kForm, [](char c, char form) { return form == '#' ? isDigit(c) : c == form; });
   return {found.begin(), found.end()};
 }
 
@@ -35,13 +34,15 @@ class Fetch {
       : call_(call),
         policy_(specs::Policy::load(call.host.packageRoot)),
         out_(call.options.text("out")),
-        indexUrl_(call.options.has("index-url") ? call.options.text("index-url") : policy_.indexUrl) {
+        indexUrl_(call.options.has("index-url") ? call.options.text("index-url")
+                                                : policy_.indexUrl) {
     if (!indexUrl_.starts_with("http://") && !indexUrl_.starts_with("https://")) {
       throw Error("--index-url must start with http:// or https://, unlike ", indexUrl_);
     }
     if (!indexUrl_.ends_with('/') && !indexUrl_.ends_with(".html")) indexUrl_ += '/';
     for (const std::string& slug : call.options.list("slugs")) {
-      if (!specs::isSafeSlug(slug)) throw Error("--slugs takes names such as css-color-5, not \"", slug, '"');
+      if (!specs::isSafeSlug(slug))
+        throw Error("--slugs takes names such as css-color-5, not \"", slug, '"');
     }
     createFolders(out_);
   }
@@ -64,7 +65,9 @@ class Fetch {
     }
     replaceFile(folder / specs::kCorpusFile, jsonDocument(corpus));
     replaceFile(folder / specs::kIndexFile, jsonDocument(index_));
-    if (setAside) call_.output.note(cat("Kept the complete corpus in ", out_.string(), "; the partial one is in ", folder.string(), '.'));
+    if (setAside)
+      call_.output.note(cat("Kept the complete corpus in ", out_.string(),
+                            "; the partial one is in ", folder.string(), '.'));
     row.update({{"indexPath", folder / specs::kIndexFile},
                 {"corpusPath", folder / specs::kCorpusFile},
                 {"downloadedSpecs", corpus["downloadedSlugs"].size()},
@@ -72,12 +75,14 @@ class Fetch {
                 {"examples", corpus["examples"].size()}});
     call_.output.row(row);
     if (failures > 0 && !call_.options.has("allow-fetch-failures")) {
-      throw Error(counted(failures, "spec"), " could not be downloaded; try again, or pass --allow-fetch-failures");
+      throw Error(counted(failures, "spec"),
+                  " could not be downloaded; try again, or pass --allow-fetch-failures");
     }
   }
 
  private:
-  void download(const std::vector<std::string>& urls, const std::function<void(size_t, Page)>& onPage) const {
+  void download(const std::vector<std::string>& urls,
+                const std::function<void(size_t, Page)>& onPage) const {
     std::vector<std::string> command = call_.host.nodeCommand;
     command.push_back(call_.host.packageRoot / "js/fetch/main.cjs");
     specs::download(command, urls, call_.stop, onPage);
@@ -85,7 +90,8 @@ class Fetch {
 
   std::string urlOf(const std::string& slug) const {
     const auto external = policy_.external.find(slug);
-    if (external != policy_.external.end() && indexUrl_ == policy_.indexUrl) return external->second;
+    if (external != policy_.external.end() && indexUrl_ == policy_.indexUrl)
+      return external->second;
     return cat(indexUrl_.substr(0, indexUrl_.rfind('/') + 1), slug, '/');
   }
 
@@ -96,7 +102,8 @@ class Fetch {
       for (const specs::Link& link : page.links) {
         const auto slug = policy_.slugOfLink(link.href);
         if (!slug || link.text.empty()) continue;
-        Json& entry = entries[*slug] = {{"slug", *slug}, {"title", link.text}, {"url", urlOf(*slug)}};
+        Json& entry =
+            entries[*slug] = {{"slug", *slug}, {"title", link.text}, {"url", urlOf(*slug)}};
         if (const std::string date = firstDate(link.around); !date.empty()) entry["date"] = date;
       }
     });
@@ -125,27 +132,36 @@ class Fetch {
     const Slugs selected = selection();
     const std::vector<std::string> slugs(selected.begin(), selected.end());
     std::vector<std::string> urls(slugs.size());
-    std::ranges::transform(slugs, urls.begin(), [&](const std::string& slug) { return urlOf(slug); });
+    std::ranges::transform(slugs, urls.begin(),
+                           [&](const std::string& slug) { return urlOf(slug); });
     const Stopwatch stopwatch;
     download(urls, [&](size_t index, Page page) {
-      if (!page.error.empty()) call_.output.note(cat("[warn] ", slugs[index], ": cannot fetch ", urls[index], ": ", page.error));
+      if (!page.error.empty())
+        call_.output.note(
+            cat("[warn] ", slugs[index], ": cannot fetch ", urls[index], ": ", page.error));
       pages_[slugs[index]] = std::move(page);
-      call_.output.progress({"specs", pages_.size(), slugs.size(), std::nullopt, stopwatch.milliseconds()});
+      call_.output.progress(
+          {"specs", pages_.size(), slugs.size(), std::nullopt, stopwatch.milliseconds()});
     });
 
-    Json corpus = {{"fetchedAt", index_["fetchedAt"]}, {"indexUrl", indexUrl_}, {"selectedSlugs", slugs}};
-    for (const char* list : {"downloadedSlugs", "failedSpecs", "exampleCountsBySpec", "examples"}) corpus[list] = Json::array();
+    Json corpus = {
+        {"fetchedAt", index_["fetchedAt"]}, {"indexUrl", indexUrl_}, {"selectedSlugs", slugs}};
+    for (const char* list : {"downloadedSlugs", "failedSpecs", "exampleCountsBySpec", "examples"})
+      corpus[list] = Json::array();
     const uint64_t cap = call_.options.number("max-examples-per-spec");
     for (const auto& [slug, page] : pages_) {
       if (!page.error.empty()) {
-        corpus["failedSpecs"].push_back({{"slug", slug}, {"url", urlOf(slug)}, {"message", page.error}});
+        corpus["failedSpecs"].push_back(
+            {{"slug", slug}, {"url", urlOf(slug)}, {"message", page.error}});
         continue;
       }
       std::vector<std::string> examples = specs::extractExamples(page.blocks);
       if (cap != 0 && examples.size() > cap) examples.resize(cap);
       corpus["downloadedSlugs"].push_back(slug);
-      corpus["exampleCountsBySpec"].push_back({{"slug", slug}, {"extractedExamples", examples.size()}});
-      for (const std::string& source : examples) corpus["examples"].push_back({{"slug", slug}, {"source", source}});
+      corpus["exampleCountsBySpec"].push_back(
+          {{"slug", slug}, {"extractedExamples", examples.size()}});
+      for (const std::string& source : examples)
+        corpus["examples"].push_back({{"slug", slug}, {"source", source}});
     }
     return corpus;
   }

@@ -17,12 +17,15 @@ std::string describe(const Results& results) {
   const Result& first = *std::ranges::find_if(results, [](const Result& result) {
     return result.status != Status::kAccepted && result.status != Status::kUnsupported;
   });
-  return cat(first.tool, ' ', nameOf(first.status), first.message.empty() ? "" : ": ", stableMessage(first.message));
+  return cat(first.tool, ' ', nameOf(first.status), first.message.empty() ? "" : ": ",
+             stableMessage(first.message));
 }
 
 std::string triageNote(const archive::StoredFinding& stored, const Observation& replayed) {
-  std::string note = cat("Found by css-fuzzer as ", markdown::code(stored.id), ". ", markdown::plain(reasonFor(replayed.results)));
-  if (!stored.specRefs.empty()) note += cat(" The generated case drew on ", markdown::plain(join(stored.specRefs, ", ")), '.');
+  std::string note = cat("Found by css-fuzzer as ", markdown::code(stored.id), ". ",
+                         markdown::plain(reasonFor(replayed.results)));
+  if (!stored.specRefs.empty())
+    note += cat(" The generated case drew on ", markdown::plain(join(stored.specRefs, ", ")), '.');
   return note + " Which parser is right has not been checked against the specs.";
 }
 
@@ -42,16 +45,19 @@ class Filing {
     for (const FoundFile& file : findSources(repository_.cases)) {
       filed_[normalizedSource(readSource(file.path))] = file.path;
       const std::string stem = lowercase(file.path.stem().string());
-      if (stem.starts_with("case-")) lastNumber_ = std::max(lastNumber_, std::strtoull(&stem[5], nullptr, 10));
+      if (stem.starts_with("case-"))
+        lastNumber_ = std::max(lastNumber_, std::strtoull(&stem[5], nullptr, 10));
     }
   }
 
-  Json file(const archive::StoredFinding& stored, const Observation& replayed, const std::string& title) {
+  Json file(const archive::StoredFinding& stored, const Observation& replayed,
+            const std::string& title) {
     if (const auto twin = filed_.find(normalizedSource(replayed.source)); twin != filed_.end()) {
       return {{"finding", stored.id}, {"outcome", "already-filed"}, {"cssPath", twin->second}};
     }
     const std::string number = cat(++lastNumber_);
-    const std::string id = cat("CASE-", std::string(3 - std::min<size_t>(number.size(), 3), '0'), number);
+    const std::string id =
+        cat("CASE-", std::string(3 - std::min<size_t>(number.size(), 3), '0'), number);
     const std::string name = archive::slugOf(archive::slugOf(cat(id, ' ', title)).substr(0, 60));
     const fs::path css = repository_.cases / priority_ / (name + ".css");
     const fs::path note = fs::path(css).replace_extension(".md");
@@ -60,12 +66,15 @@ class Filing {
     // All three or none, so that the repository still passes its gate.
     std::vector<fs::path> created;
     try {
-      createFile(note, archive::writeSidecar(cat(id, ": ", markdown::plain(title)), replayed, triageNote(stored, replayed)));
+      createFile(note, archive::writeSidecar(cat(id, ": ", markdown::plain(title)), replayed,
+                                             triageNote(stored, replayed)));
       created.push_back(note);
       createFile(css, replayed.source);
       created.push_back(css);
       if (isListed) {
-        readme_ = archive::withRow(readme_, {id, priority_, replaceAll(repository_.nameOf(css), " ", "%20"), name, replayed.results});
+        readme_ = archive::withRow(
+            readme_, {id, priority_, replaceAll(repository_.nameOf(css), " ", "%20"), name,
+                      replayed.results});
         replaceFile(repository_.readme, readme_);
       }
     } catch (const Error&) {
@@ -73,7 +82,8 @@ class Filing {
       throw;
     }
     filed_[normalizedSource(replayed.source)] = css;
-    return {{"finding", stored.id}, {"outcome", "filed"}, {"id", id}, {"cssPath", css}, {"notePath", note}, {"inReadme", isListed}};
+    return {{"finding", stored.id}, {"outcome", "filed"}, {"id", id},
+            {"cssPath", css},       {"notePath", note},   {"inReadme", isListed}};
   }
 
  private:
@@ -91,26 +101,32 @@ Outcome promote(const Invocation& call) {
   const Options& options = call.options;
   fs::path root = options.text("finding");
   const bool isOne = !fs::is_directory(root);
-  if (isOne && equalsIgnoringCase(root.extension().string(), ".css")) root.replace_extension(".json");
+  if (isOne && equalsIgnoringCase(root.extension().string(), ".css"))
+    root.replace_extension(".json");
   std::vector<archive::StoredFinding> findings;
-  for (const FoundFile& file : archive::findReports(root)) findings.push_back(archive::StoredFinding::read(file.path));
+  for (const FoundFile& file : archive::findReports(root))
+    findings.push_back(archive::StoredFinding::read(file.path));
   if (findings.empty()) throw Error(root.string(), " holds no finding");
-  if (options.has("title") && !isOne) throw Error("--title names one finding, and ", root.string(), " is a folder");
+  if (options.has("title") && !isOne)
+    throw Error("--title names one finding, and ", root.string(), " is a folder");
 
   std::optional<Filing> filing;
   openLanes(call).replay(
       findings.size(),
       [&](size_t index) {
         const std::string& source = findings[index].source;
-        return Probe{source.ends_with('\n') ? source : source + '\n', findings[index].isFormatCrash};
+        return Probe{source.ends_with('\n') ? source : source + '\n',
+                     findings[index].isFormatCrash};
       },
       [&](size_t index, const Observation& replayed) {
         if (isInteresting(replayed.results)) {
           if (!filing) filing.emplace(options);
-          const std::string title = options.has("title") ? options.text("title") : describe(replayed.results);
+          const std::string title =
+              options.has("title") ? options.text("title") : describe(replayed.results);
           call.output.row(filing->file(findings[index], replayed, title));
         } else if (isOne) {
-          throw Error(root.string(), " is stale, and no longer reproduces. ", reasonFor(replayed.results));
+          throw Error(root.string(), " is stale, and no longer reproduces. ",
+                      reasonFor(replayed.results));
         } else {
           call.output.row({{"finding", findings[index].id}, {"outcome", "stale"}});
         }

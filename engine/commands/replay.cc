@@ -13,13 +13,14 @@ Outcome replay(const Invocation& call) {
   openLanes(call).replay(
       files.size(), [&](size_t index) { return Probe{readSource(files[index].path)}; },
       [&](size_t index, const Observation& replayed) {
- const Results& results = replayed.results;
-        call.output.row({{"file", files[index].name},
-                         {"results", toJson(results)},
-                         {"interesting", isInteresting(results)},
-                         {"reason", reasonFor(results)},
-                         {"fingerprint", resultFingerprint(results)},
-{"family", replayed.family.key.empty() ? Json() : Json(replayed.family.key)}});
+        const Results& results = replayed.results;
+        call.output.row(
+            {{"file", files[index].name},
+             {"results", toJson(results)},
+             {"interesting", isInteresting(results)},
+             {"reason", reasonFor(results)},
+             {"fingerprint", resultFingerprint(results)},
+             {"family", replayed.family.key.empty() ? Json() : Json(replayed.family.key)}});
       });
   return Outcome::kDone;
 }

@@ -20,7 +20,8 @@ Slugs slugsOf(const std::vector<SpecExample>& examples) {
 
 std::vector<std::string> defectsOf(const Corpus& corpus, const Options& options) {
   std::vector<std::string> defects = corpus.defects();
-  if (auto stale = specs::staleness(corpus.fetchedAt, options.number("max-spec-corpus-age-hours"))) {
+  if (auto stale =
+          specs::staleness(corpus.fetchedAt, options.number("max-spec-corpus-age-hours"))) {
     defects.push_back(*stale);
   }
   return defects;
@@ -31,7 +32,8 @@ struct Reach {
   Slugs specs;
 };
 
-Reach reachOf(const Invocation& call, std::vector<SpecExample> examples, uint64_t seed, uint64_t count) {
+Reach reachOf(const Invocation& call, std::vector<SpecExample> examples, uint64_t seed,
+              uint64_t count) {
   const CssGenerator generator(call.host.packageRoot, std::move(examples));
   Reach reach;
   for (uint64_t index = 0; index < count; ++index) {
@@ -44,7 +46,8 @@ Reach reachOf(const Invocation& call, std::vector<SpecExample> examples, uint64_
 }
 
 // Returns the slugs that the index lists.
-Slugs checkIndex(const fs::path& path, const Corpus& corpus, const Options& options, GateReport& report) {
+Slugs checkIndex(const fs::path& path, const Corpus& corpus, const Options& options,
+                 GateReport& report) {
   constexpr std::string_view kRule = "The index must be fresh, and from the corpus's own fetch";
   Slugs listed;
   try {
@@ -56,7 +59,8 @@ Slugs checkIndex(const fs::path& path, const Corpus& corpus, const Options& opti
       report.fail(kRule, path.string(), *stale);
     }
     if (fetchedAt != corpus.fetchedAt) {
-      report.fail(kRule, path.string(), cat("its fetchedAt is ", fetchedAt, " and the corpus's is ", corpus.fetchedAt));
+      report.fail(kRule, path.string(),
+                  cat("its fetchedAt is ", fetchedAt, " and the corpus's is ", corpus.fetchedAt));
     }
   } catch (const Error& error) {
     report.fail(kRule, path.string(), error.what());
@@ -64,7 +68,8 @@ Slugs checkIndex(const fs::path& path, const Corpus& corpus, const Options& opti
   return listed;
 }
 
-void requireFetched(const Slugs& wanted, const Corpus& corpus, std::string_view rule, const std::string& path, GateReport& report) {
+void requireFetched(const Slugs& wanted, const Corpus& corpus, std::string_view rule,
+                    const std::string& path, GateReport& report) {
   for (const std::string& slug : wanted) {
     if (corpus.selected && !corpus.selected->contains(slug)) {
       report.fail(rule, path, slug + " is not selected");
@@ -84,12 +89,14 @@ LoadedCorpus loadCorpus(const Invocation& call) {
   try {
     if (!fs::exists(path)) throw Error("it is missing");
     corpus = Corpus::read(path);
-    if (const auto defects = defectsOf(corpus, options); !defects.empty()) throw Error(join(defects, "; "));
+    if (const auto defects = defectsOf(corpus, options); !defects.empty())
+      throw Error(join(defects, "; "));
   } catch (const Error& error) {
     throw Error("cannot use the spec corpus ", path, ": ", error.what(),
                 ".\nRun `css-fuzzer fetch-specs --download` to get one, or pass --no-spec-corpus.");
   }
-  LoadedCorpus loaded{corpus.normalized(call.host.packageRoot, options.number("max-spec-examples")), *corpus.selected};
+  LoadedCorpus loaded{corpus.normalized(call.host.packageRoot, options.number("max-spec-examples")),
+                      *corpus.selected};
   loaded.description = {{"path", path},
                         {"fetchedAt", corpus.fetchedAt},
                         {"extractedExamples", corpus.extracted.size()},
@@ -104,18 +111,22 @@ LoadedCorpus loadCorpus(const Invocation& call) {
 Outcome verifySpecCorpus(const Invocation& call) {
   const Options& options = call.options;
   const std::string& path = options.text("spec-corpus");
-  if (!fs::exists(path)) throw Error("the spec corpus ", path, " is missing; run `css-fuzzer fetch-specs --download`");
+  if (!fs::exists(path))
+    throw Error("the spec corpus ", path, " is missing; run `css-fuzzer fetch-specs --download`");
   const Corpus corpus = Corpus::read(path);
   const auto policy = specs::Policy::load(call.host.packageRoot);
   GateReport report("Spec corpus");
   for (const std::string& defect : defectsOf(corpus, options)) {
     report.fail("The corpus must be fresh and whole", path, defect);
   }
-  const fs::path index = options.has("spec-index") ? fs::path(options.text("spec-index"))
-                                                   : fs::path(path).replace_filename(specs::kIndexFile);
+  const fs::path index = options.has("spec-index")
+                             ? fs::path(options.text("spec-index"))
+                             : fs::path(path).replace_filename(specs::kIndexFile);
   const Slugs listed = checkIndex(index, corpus, options, report);
-  requireFetched(policy.latestLevels(listed), corpus, "The latest level of each spec must be fetched", path, report);
-  requireFetched(policy.required, corpus, "The required modern specs must be fetched", path, report);
+  requireFetched(policy.latestLevels(listed), corpus,
+                 "The latest level of each spec must be fetched", path, report);
+  requireFetched(policy.required, corpus, "The required modern specs must be fetched", path,
+                 report);
 
   const std::vector<SpecExample> examples = corpus.normalized(call.host.packageRoot);
   const Slugs withExtracted = slugsOf(corpus.extracted);
@@ -127,10 +138,13 @@ Outcome verifySpecCorpus(const Invocation& call) {
   for (const std::string& slug : wanted) {
     if (withUsable.contains(slug)) continue;
     if (!reachedAnyway.contains(slug)) {
-      report.fail("Each spec must have coverage", path, slug + " has no usable example, curated seed or grammar");
+      report.fail("Each spec must have coverage", path,
+                  slug + " has no usable example, curated seed or grammar");
     }
     if (selected.contains(slug)) {
-      report.remark(withExtracted.contains(slug) ? "Specs with zero normalized examples" : "Specs with zero extracted examples", slug, "");
+      report.remark(withExtracted.contains(slug) ? "Specs with zero normalized examples"
+                                                 : "Specs with zero extracted examples",
+                    slug, "");
     }
   }
   report.count("indexedSpecs", listed.size());
@@ -146,20 +160,24 @@ Outcome verifyGeneratorCoverage(const Invocation& call) {
   const Options& options = call.options;
   const bool wantsSelected = options.has("require-selected-specs");
   const bool hasCorpus = !options.has("no-spec-corpus");
-  if (wantsSelected && !hasCorpus) throw Error("--require-selected-specs needs a corpus, so it cannot go with --no-spec-corpus");
+  if (wantsSelected && !hasCorpus)
+    throw Error("--require-selected-specs needs a corpus, so it cannot go with --no-spec-corpus");
   LoadedCorpus corpus = loadCorpus(call);
   auto policy = specs::Policy::load(call.host.packageRoot);
   if (hasCorpus) policy.requiredTags.merge(policy.requiredExampleTags);
-  const uint64_t count = wantsSelected && !options.isGiven("count") ? kWideWindow : options.number("count");
+  const uint64_t count =
+      wantsSelected && !options.isGiven("count") ? kWideWindow : options.number("count");
   const Reach reach = reachOf(call, std::move(corpus.examples), options.number("seed"), count);
 
   GateReport report("Generator coverage");
   const Slugs& wanted = wantsSelected ? corpus.selected : policy.required;
   for (const std::string& slug : wanted) {
-    if (!reach.specs.contains(slug)) report.fail("Generated cases must reach each spec", slug, "no case refers to it");
+    if (!reach.specs.contains(slug))
+      report.fail("Generated cases must reach each spec", slug, "no case refers to it");
   }
   for (const std::string& tag : policy.requiredTags) {
-    if (!reach.tags.contains(tag)) report.fail("Generated cases must reach each tag", tag, "no case has it");
+    if (!reach.tags.contains(tag))
+      report.fail("Generated cases must reach each tag", tag, "no case has it");
   }
   report.count("generatedCases", count);
   report.count("requiredSpecRefs", wanted.size());

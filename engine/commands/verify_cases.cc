@@ -27,7 +27,8 @@ void checkMinimized(std::vector<Reduction>& reductions, const Lanes& lanes, Gate
     const std::string_view smaller = trimEnd(minimized->source);
     if (smaller.size() >= size) continue;
     report.fail("A case must be minimized", file,
-                cat(size, " bytes reduce to ", smaller.size(), " in ", counted(minimized->attempts, "attempt"), ": ", jsonLine(smaller)));
+                cat(size, " bytes reduce to ", smaller.size(), " in ",
+                    counted(minimized->attempts, "attempt"), ": ", jsonLine(smaller)));
   }
 }
 
@@ -39,7 +40,8 @@ Outcome verifyCases(const Invocation& call) {
   const archive::Repository repository(root, options.has("readme") ? options.text("readme") : "");
   const std::vector<FoundFile> files = findSources(root);
   std::map<fs::path, fs::path> notes;  // By their path without the extension.
-  for (const FoundFile& note : findFiles(fs::is_directory(root) ? root : fs::path(root).replace_extension(".md"), ".md")) {
+  for (const FoundFile& note :
+       findFiles(fs::is_directory(root) ? root : fs::path(root).replace_extension(".md"), ".md")) {
     if (repository.nameOf(note.path) != repository.nameOf(repository.readme)) {
       notes[fs::path(note.path).replace_extension()] = note.path;
     }
@@ -61,7 +63,8 @@ Outcome verifyCases(const Invocation& call) {
         if (!isInteresting(replayed.results)) {
           report.fail("A case must replay as interesting", name, reasonFor(replayed.results));
         } else if (options.has("check-minimized")) {
-          reductions.push_back({name, trimEnd(replayed.source).size(), lanes.submit(MinimizeJob{replayed, limits})});
+          reductions.push_back(
+              {name, trimEnd(replayed.source).size(), lanes.submit(MinimizeJob{replayed, limits})});
         }
         const auto note = notes.extract(fs::path(files[index].path).replace_extension());
         if (note.empty()) {
@@ -72,7 +75,8 @@ Outcome verifyCases(const Invocation& call) {
         filed.noteTitle = titleOf(document);
         archive::checkSidecar(document, replayed, repository.nameOf(note.mapped()), report);
       });
-  for (const auto& [stem, orphan] : notes) report.fail(kPairs, repository.nameOf(orphan), "its .css case is missing");
+  for (const auto& [stem, orphan] : notes)
+    report.fail(kPairs, repository.nameOf(orphan), "its .css case is missing");
   checkMinimized(reductions, lanes, report);
   report.count("readmeLinks", archive::checkReadme(repository, cases, report));
   return conclude(call, report);

@@ -6,7 +6,8 @@
 namespace fuzzer::commands {
 
 Outcome verifyFindingsKnown(const Invocation& call) {
-  const std::vector<FoundFile> files = archive::findReports(eitherOption(call.options, "findings-dir", "dir"));
+  const std::vector<FoundFile> files =
+      archive::findReports(eitherOption(call.options, "findings-dir", "dir"));
   const Lanes lanes = openLanes(call);
   const KnownSet known = loadKnownCases(call, lanes, true);
   GateReport report("Findings archive");
@@ -24,14 +25,17 @@ Outcome verifyFindingsKnown(const Invocation& call) {
         const auto& [source, results, family] = now;
         if (!isInteresting(results)) {
           ++stale;
-          report.remark("Stale reports, which no longer reproduce", files[index].name,
-                        cat("now: ", resultLine(toJson(results)), "\nstored: ", storedResults[index]));
+          report.remark(
+              "Stale reports, which no longer reproduce", files[index].name,
+              cat("now: ", resultLine(toJson(results)), "\nstored: ", storedResults[index]));
         } else if (known.covers(source, results, family)) {
           ++covered;
         } else {
-          report.fail("Unarchived findings, which no filed case or family covers", files[index].name,
-                      cat(reasonFor(results), '\n', resultLine(toJson(results)), "\nfingerprint: ",
-                          sourceFingerprint(source, results), family.key.empty() ? "" : "\n", family.key));
+          report.fail("Unarchived findings, which no filed case or family covers",
+                      files[index].name,
+                      cat(reasonFor(results), '\n', resultLine(toJson(results)),
+                          "\nfingerprint: ", sourceFingerprint(source, results),
+                          family.key.empty() ? "" : "\n", family.key));
         }
       });
   report.count("reports", files.size());

@@ -16,7 +16,8 @@ Words operator+(Words first, const Words& second) {
 // The step as it could be typed into a shell.
 std::string quoted(Words words) {
   for (std::string& word : words) {
-    const bool isPlain = std::ranges::all_of(word, [](char c) { return isLetter(c) || isDigit(c) || contains("-_./:=,", {&c, 1}); });
+    const bool isPlain = std::ranges::all_of(
+        word, [](char c) { return isLetter(c) || isDigit(c) || contains("-_./:=,", {&c, 1}); });
     if (!isPlain) word = cat('\'', replaceAll(word, "'", "'\\''"), '\'');
   }
   return join(words, " ");
@@ -28,9 +29,10 @@ std::vector<Words> stepsOf(const Invocation& call) {
     return options.has(name) ? Words{"--" + name, options.text(name)} : Words();
   };
   const std::string& cases = options.text("cases-dir");
-  const fs::path out = options.has("out-root")
-                           ? options.text("out-root")
-                           : "findings/report-ready-" + replaceAll(replaceAll(isoNow(), ":", "-"), ".", "-");
+  const fs::path out =
+      options.has("out-root")
+          ? options.text("out-root")
+          : "findings/report-ready-" + replaceAll(replaceAll(isoNow(), ":", "-"), ".", "-");
   std::vector<Words> steps;
   const fs::path& root = call.host.packageRoot;
   if (fs::exists(root / "scripts/check.js") && fs::exists(root / "tests")) {
@@ -38,20 +40,25 @@ std::vector<Words> stepsOf(const Invocation& call) {
       steps.push_back({"npm", "--prefix", root, "run", script});
     }
   }
-  if (!options.has("skip-fetch-specs")) steps.push_back(Words{"css-fuzzer", "fetch-specs", "--download"} + pass("index-url"));
+  if (!options.has("skip-fetch-specs"))
+    steps.push_back(Words{"css-fuzzer", "fetch-specs", "--download"} + pass("index-url"));
   steps.push_back({"css-fuzzer", "verify-spec-corpus"});
   steps.push_back({"css-fuzzer", "verify-generator-coverage", "--require-selected-specs"});
   const Words lanes = pass("timeout-ms") + pass("jobs") + pass("families");
-  steps.push_back(Words{"css-fuzzer", "verify-cases", "--dir", cases, "--check-minimized"} +
-                  (options.has("cases-readme") ? Words{"--readme", options.text("cases-readme")} : Words()) +
-                  pass("minimize-attempts") + lanes);
+  steps.push_back(
+      Words{"css-fuzzer", "verify-cases", "--dir", cases, "--check-minimized"} +
+      (options.has("cases-readme") ? Words{"--readme", options.text("cases-readme")} : Words()) +
+      pass("minimize-attempts") + lanes);
   const Words count = {"--count", options.text("roundtrip-count")};
-  for (const auto& [campaign, folder] : {std::pair(Words{"fuzz"} + pass("iterations"), "campaign"),
-                                         std::pair(Words{"verify-lightning-roundtrip"} + count, "lightning-roundtrip"),
-                                         std::pair(Words{"verify-prettier-roundtrip"} + count, "prettier-roundtrip")}) {
+  for (const auto& [campaign, folder] :
+       {std::pair(Words{"fuzz"} + pass("iterations"), "campaign"),
+        std::pair(Words{"verify-lightning-roundtrip"} + count, "lightning-roundtrip"),
+        std::pair(Words{"verify-prettier-roundtrip"} + count, "prettier-roundtrip")}) {
     const Words known = Words{"--known-dir", cases} + lanes;
-    steps.push_back(Words{"css-fuzzer"} + campaign + pass("seed") + Words{"--minimize", "--out", out / folder} + known);
-    steps.push_back(Words{"css-fuzzer", "verify-findings-known", "--findings-dir", out / folder} + known);
+    steps.push_back(Words{"css-fuzzer"} + campaign + pass("seed") +
+                    Words{"--minimize", "--out", out / folder} + known);
+    steps.push_back(Words{"css-fuzzer", "verify-findings-known", "--findings-dir", out / folder} +
+                    known);
   }
   return steps;
 }
@@ -59,8 +66,9 @@ std::vector<Words> stepsOf(const Invocation& call) {
 // Our own commands run as programs too, so that they are what the build step has just built.
 bool succeeds(const Invocation& call, const Words& step) {
   const bool isOurs = step[0] == "css-fuzzer";
-  Child child(isOurs ? call.host.cliCommand + Words(step.begin() + 1, step.end()) + Words{"--json"} : step,
-              Child::Errors::kInherited, &call.stop);
+  Child child(
+      isOurs ? call.host.cliCommand + Words(step.begin() + 1, step.end()) + Words{"--json"} : step,
+      Child::Errors::kInherited, &call.stop);
   child.endInput();
   while (const auto line = child.readLine()) {
     if (!isOurs) {

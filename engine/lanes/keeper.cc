@@ -127,7 +127,8 @@ class Keeper {
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     const bool killed = signal == SIGKILL || signal == SIGTERM || signal == SIGINT;
     // A Rust panic names the process, which would make each message differ.
-    const std::string said = replaceAll(trim(errorText_), cat(" (", journal_->worker.load(), ')'), "");
+    const std::string said =
+        replaceAll(trim(errorText_), cat(" (", journal_->worker.load(), ')'), "");
     const std::string message = said.empty() ? os::describeExit(status) : said;
     ++journal_->stats.recoveries;
     if (!inCall()) {

@@ -11,8 +11,8 @@ namespace fuzzer {
 Oracle oracleNamed(std::string_view name) {
   static constexpr std::array<std::pair<std::string_view, Oracle>, 3> kOracles = {{
       {"status", judgeStatuses},
-{"lightning-roundtrip", judgeLightningRoundTrip},
-{"prettier-roundtrip", judgePrettierRoundTrip},
+      {"lightning-roundtrip", judgeLightningRoundTrip},
+      {"prettier-roundtrip", judgePrettierRoundTrip},
   }};
   for (const auto& [known, oracle] : kOracles) {
     if (known == name) return oracle;

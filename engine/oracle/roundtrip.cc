@@ -18,11 +18,13 @@ size_t findAdapter(const Runner& runner, std::string_view name) {
 
 size_t requireAdapter(const Runner& runner, std::string_view name) {
   const size_t index = findAdapter(runner, name);
-  if (index == runner.adapters().size()) throw Error("this round trip needs ", name, " in --adapters");
+  if (index == runner.adapters().size())
+    throw Error("this round trip needs ", name, " in --adapters");
   return index;
 }
 
-Finding derive(std::string_view oracle, Case original, Results originalResults, std::string source) {
+Finding derive(std::string_view oracle, Case original, Results originalResults,
+               std::string source) {
   Finding finding{original};
   finding.testCase.source = std::move(source);
   std::vector<std::string>& tags = finding.testCase.tags;
@@ -59,7 +61,8 @@ void keepInteresting(std::vector<Finding>& outputs, Runner& runner, Patience pat
 bool isInherited(const Finding& output) {
   return std::ranges::equal(output.results, output.roundTrip->originalResults,
                             [](const Result& after, const Result& before) {
-                              return after.status == Status::kAccepted || sameOutcome(after, before);
+                              return after.status == Status::kAccepted ||
+                                     sameOutcome(after, before);
                             });
 }
 
@@ -76,13 +79,16 @@ std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, Runner& ru
     } else if (!result.output) {
       ++tally["skippedMissingOutputs"];
     } else {
-      addOutput(outputs, derive("lightning-roundtrip", std::move(input), {}, std::move(*result.output)), tally);
+      addOutput(outputs,
+                derive("lightning-roundtrip", std::move(input), {}, std::move(*result.output)),
+                tally);
     }
   }
   keepInteresting(outputs, runner, patience);
   // Only now do the other parsers need to see an input.
   for (Finding& output : outputs) {
-    output.roundTrip->originalResults = parseOne(output.roundTrip->originalCase.source, runner, patience);
+    output.roundTrip->originalResults =
+        parseOne(output.roundTrip->originalCase.source, runner, patience);
   }
   tally["skippedInheritedDisagreements"] += std::erase_if(outputs, isInherited);
   return outputs;
@@ -100,8 +106,10 @@ std::vector<Finding> judgePrettierRoundTrip(std::vector<Case> cases, Runner& run
       ++tally["skippedPrettierRejectedInputs"];
     } else if (isInteresting(results)) {
       ++tally["skippedInterestingInputs"];
-    } else if (Result formatted = runFormatter(prettier, input.source, runner, patience); formatted.output) {
-      addOutput(outputs, derive("prettier-roundtrip", input, results, std::move(*formatted.output)), tally);
+    } else if (Result formatted = runFormatter(prettier, input.source, runner, patience);
+               formatted.output) {
+      addOutput(outputs, derive("prettier-roundtrip", input, results, std::move(*formatted.output)),
+                tally);
     } else {
       Finding& failure = outputs.emplace_back(derive(kFormatCrash, input, results, input.source));
       failure.results = results;
@@ -115,13 +123,15 @@ std::vector<Finding> judgePrettierRoundTrip(std::vector<Case> cases, Runner& run
 Result runFormatter(size_t adapter, std::string_view source, Runner& runner, Patience patience) {
   Result result = runner.run({adapter, source, patience, Operation::kFormat});
   if (result.status == Status::kRejected) result.status = Status::kCrashed;
-  if (result.status != Status::kAccepted) result.message = cat("formatter: ", firstLine(result.message));
+  if (result.status != Status::kAccepted)
+    result.message = cat("formatter: ", firstLine(result.message));
   return result;
 }
 
 void addFormatterFailure(Results& results, std::string_view source, Runner& runner) {
   const size_t prettier = findAdapter(runner, kPrettier);
-  if (prettier == results.size() || results[prettier].status != Status::kAccepted || isInteresting(results)) {
+  if (prettier == results.size() || results[prettier].status != Status::kAccepted ||
+      isInteresting(results)) {
     return;
   }
   Result formatted = runFormatter(prettier, source, runner, Patience::kFull);

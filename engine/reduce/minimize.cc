@@ -19,7 +19,10 @@ enum class Asking : uint8_t { kEveryTool, kWithoutBystanders };
 class Symptom {
  public:
   Symptom(const Observation& original, const std::vector<Family>& families, Runner& runner)
-      : results_(original.results), family_(original.family.key), families_(families), runner_(runner) {
+      : results_(original.results),
+        family_(original.family.key),
+        families_(families),
+        runner_(runner) {
     for (size_t adapter = 0; adapter < results_.size(); ++adapter) order_.push_back(adapter);
     std::ranges::stable_sort(order_, {}, [&](size_t adapter) { return costToRefute(adapter); });
   }
@@ -27,7 +30,8 @@ class Symptom {
   bool toolRepeats(size_t adapter, std::string_view text) const {
     const Result& wanted = results_[adapter];
     const Patience patience = hangs(wanted) ? Patience::kGlance : Patience::kShort;
-    Result result = runner_.run({.adapter = adapter, .source = text, .patience = patience, .keepsOutput = false});
+    Result result = runner_.run(
+        {.adapter = adapter, .source = text, .patience = patience, .keepsOutput = false});
     if (wanted.operation == Operation::kFormat) {
       if (result.status != Status::kAccepted) return false;
       result = runFormatter(adapter, text, runner_, patience);
@@ -37,10 +41,13 @@ class Symptom {
 
   // Stops at the first tool that differs.
   bool showsIn(std::string_view text, Asking asking) const {
-    return std::ranges::all_of(order_, [&](size_t adapter) {
-      return (asking == Asking::kWithoutBystanders && isBystander(adapter)) ||
-             toolRepeats(adapter, text);
-    }) && (family_.empty() || classify(families_, text, results_, runner_).key == family_);
+    return std::ranges::all_of(
+               order_,
+               [&](size_t adapter) {
+                 return (asking == Asking::kWithoutBystanders && isBystander(adapter)) ||
+                        toolRepeats(adapter, text);
+               }) &&
+           (family_.empty() || classify(families_, text, results_, runner_).key == family_);
   }
 
   bool isHang() const { return std::ranges::any_of(results_, hangs); }

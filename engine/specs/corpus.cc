@@ -45,7 +45,8 @@ std::vector<std::string> Corpus::defects() const {
   std::vector<std::string> found;
   if (!selected) found.emplace_back("its manifest has no selectedSlugs");
   if (!downloaded) found.emplace_back("its manifest has no downloadedSlugs");
-  if (!failed.empty()) found.push_back("it is partial: the download failed for " + join(failed, ", "));
+  if (!failed.empty())
+    found.push_back("it is partial: the download failed for " + join(failed, ", "));
   return found;
 }
 
@@ -69,8 +70,8 @@ std::optional<std::string> staleness(const std::string& fetchedAt, uint64_t maxA
   const auto age = hoursSince(fetchedAt);
   if (!age || *age < -kFutureHours) return "it has no valid fetchedAt";
   if (*age <= static_cast<double>(maxAgeHours)) return std::nullopt;
-  return cat("it is stale: fetched ", fixed(*age, 0), " hours ago, and --max-spec-corpus-age-hours is ",
-             maxAgeHours);
+  return cat("it is stale: fetched ", fixed(*age, 0),
+             " hours ago, and --max-spec-corpus-age-hours is ", maxAgeHours);
 }
 
 }  // namespace fuzzer::specs

@@ -23,9 +23,10 @@ constexpr int kMaxStarts = 40;
 
 // Words that no selector, prelude or value uses bare, and that sentences and programs do.
 constexpr auto kForeignWords = std::to_array<std::string_view>(
-    {"the", "this", "that", "these", "is", "are", "be", "will", "would", "which", "when", "you", "we",
-     "like", "equivalent", "function", "return", "const", "let", "var", "interface", "dictionary",
-     "enum", "class", "else", "try", "new"});
+    {"the",        "this",     "that",   "these", "is",  "are", "be",
+     "will",       "would",    "which",  "when",  "you", "we",  "like",
+     "equivalent", "function", "return", "const", "let", "var", "interface",
+     "dictionary", "enum",     "class",  "else",  "try", "new"});
 
 bool hasUsableSize(std::string_view text) {
   const size_t characters = text.size() - std::ranges::count_if(text, isContinuationByte);
@@ -89,7 +90,8 @@ bool isSelectorPart(const Tree& tree, uint32_t at, bool nested) {
       return isFollowedBy(tree, at, kIdent) || isFollowedBy(tree, at, kFunction) ||
              isFollowedBy(tree, at, kColon);
     case kDelim:
-      return tree.isDelim(at, '.') ? isFollowedBy(tree, at, kIdent) : isDelimOf(tree, at, "*>+~|&/");
+      return tree.isDelim(at, '.') ? isFollowedBy(tree, at, kIdent)
+                                   : isDelimOf(tree, at, "*>+~|&/");
     case kPercentage:
       return nested;  // A keyframe.
     case kWhitespace:
@@ -118,7 +120,8 @@ bool looksLikeAtRule(const Tree& tree, const Item& rule) {
   if (tree.is(name, kAtKeyword, "function") || tree.is(name, kAtKeyword, "mixin")) return true;
   return !hasAngleBrackets(tree, rule.head) &&
          std::ranges::none_of(tree.components(rule.head), [&](uint32_t at) {
-           return isForeignWord(tree, at) || tree[at].kind == kAtKeyword || isDelimOf(tree, at, "<=?");
+           return isForeignWord(tree, at) || tree[at].kind == kAtKeyword ||
+                  isDelimOf(tree, at, "<=?");
          });
 }
 
@@ -183,7 +186,8 @@ std::vector<std::string> extractExamples(const std::vector<std::string>& blocks)
 Normalizer::Normalizer(const fs::path& packageRoot) {
   for (const auto& [name, entry] : grammar::Catalog::load(packageRoot).entries) {
     if (name.starts_with('\'')) knownNames_.insert(name.substr(1, name.size() - 2));
-    if (name.starts_with('@') && contains(name, "/")) knownNames_.insert(name.substr(name.find('/') + 1));
+    if (name.starts_with('@') && contains(name, "/"))
+      knownNames_.insert(name.substr(name.find('/') + 1));
   }
 }
 
@@ -196,18 +200,19 @@ std::optional<std::string> Normalizer::leadingCss(std::string_view text) const {
   const auto standsAlone = [&](const Item& declaration) {
     const std::string name = tree.value(declaration.tokens.begin);
     const bool isEnded = tree[declaration.tokens.end - 1].kind == kSemicolon;
-    return (knownNames_.contains(name) || (isEnded && contains(name, "-") && name == lowercase(name)) ||
+    return (knownNames_.contains(name) ||
+            (isEnded && contains(name, "-") && name == lowercase(name)) ||
             name.starts_with("--")) &&
            (isEnded || !contains(tree.text(tree.trimmed(declaration.head)), "\n"));
   };
   uint32_t end = 0;
   for (uint32_t index = 0; index < items.size(); index = items[index].next) {
     const Item& item = items[index];
-    const bool fits =
-        (item.kind == ItemKind::kDeclaration) == bare && (!bare || standsAlone(item)) &&
-        tree.skipTrivia({end, tree.size()}) == item.tokens.begin &&
-        std::all_of(items.begin() + index, items.begin() + item.next,
-                    [&](const Item& inner) { return looksLikeCss(tree, inner); });
+    const bool fits = (item.kind == ItemKind::kDeclaration) == bare &&
+                      (!bare || standsAlone(item)) &&
+                      tree.skipTrivia({end, tree.size()}) == item.tokens.begin &&
+                      std::all_of(items.begin() + index, items.begin() + item.next,
+                                  [&](const Item& inner) { return looksLikeCss(tree, inner); });
     if (!fits) break;
     end = tree.trimmed(item.tokens).end;
   }
@@ -229,9 +234,11 @@ std::optional<std::string> Normalizer::normalize(std::string_view example) const
     if (depth <= 0 && (line.find_first_of("{:@") != std::string_view::npos ||
                        line.starts_with("/*") || line.ends_with(',') || opensNext)) {
       ++starts;
-      if (auto css = leadingCss(std::string_view(text).substr(line.data() - text.data()))) return css;
+      if (auto css = leadingCss(std::string_view(text).substr(line.data() - text.data())))
+        return css;
     }
-    depth = std::max<ptrdiff_t>(depth + std::ranges::count(line, '{') - std::ranges::count(line, '}'), 0);
+    depth = std::max<ptrdiff_t>(
+        depth + std::ranges::count(line, '{') - std::ranges::count(line, '}'), 0);
   }
   return std::nullopt;
 }

@@ -34,8 +34,8 @@ bool isSafeSlug(std::string_view slug) {
 
 Policy Policy::load(const fs::path& packageRoot) {
   const Json data = readJson(packageRoot / "data/spec-policy.json");
-  return {data.at("indexUrl"), data.at("families"),     data.at("skipped"),
-          data.at("external"), data.at("required"),     data.at("requiredTags"),
+  return {data.at("indexUrl"),           data.at("families"), data.at("skipped"),
+          data.at("external"),           data.at("required"), data.at("requiredTags"),
           data.at("requiredExampleTags")};
 }
 

@@ -34,7 +34,8 @@ Family readFamily(const Json& data) {
   }
   const Json& shape = data.at("shape");
   allowOnly(shape, {"has", "lacks", "inside"});
-  Trigger trigger{family.name, {shape.at("has"), shape.value("lacks", Strings()), shape.value("inside", "")}};
+  Trigger trigger{family.name,
+                  {shape.at("has"), shape.value("lacks", Strings()), shape.value("inside", "")}};
   for (const Json& demand : data.at("demands")) trigger.demands.push_back(readDemand(demand));
   if (trigger.demands.empty() || trigger.demands[0].isOptional) {
     throw Error("its first demand must not be missing or optional");
@@ -55,14 +56,16 @@ bool isMet(const Demand& demand, const Results& results) {
   });
 }
 
-bool isCause(const Trigger& trigger, const css::Tree& tree, const Results& results, Runner& runner) {
+bool isCause(const Trigger& trigger, const css::Tree& tree, const Results& results,
+             Runner& runner) {
   const std::vector<uint32_t> items = trigger.shape.find(tree);
   if (items.empty()) return false;
   const std::string rest = withoutItems(tree, items);
   return std::ranges::none_of(trigger.demands, [&](const Demand& demand) {
     const size_t tool = indexOf(results, demand.tool);
     return !demand.isOptional &&
-           sameOutcome(runner.run({tool, rest, Patience::kShort, results[tool].operation, false}), results[tool]);
+           sameOutcome(runner.run({tool, rest, Patience::kShort, results[tool].operation, false}),
+                       results[tool]);
   });
 }
 
@@ -77,7 +80,8 @@ FamilyClaim claimOf(const Family& family, const Results& results) {
   for (const Trigger& part : family.triggers) {
     Results alone = results;
     for (const Trigger& other : family.triggers) {
-      if (&other != &part) alone[indexOf(results, other.demands[0].tool)].status = Status::kAccepted;
+      if (&other != &part)
+        alone[indexOf(results, other.demands[0].tool)].status = Status::kAccepted;
     }
     claim.partKeys.push_back(keyOf(part.family, alone));
   }
@@ -95,7 +99,8 @@ std::vector<Family> loadFamilies(const std::vector<fs::path>& files) {
       try {
         families.push_back(readFamily(data));
       } catch (const std::exception& error) {
-        throw Error(file.string(), ": the family \"", textAt(data, "name"), "\" is malformed: ", error.what());
+        throw Error(file.string(), ": the family \"", textAt(data, "name"),
+                    "\" is malformed: ", error.what());
       }
     }
   }
@@ -104,7 +109,8 @@ std::vector<Family> loadFamilies(const std::vector<fs::path>& files) {
       if (!trigger.demands.empty()) continue;
       const auto part = std::ranges::find(families, trigger.family, &Family::name);
       if (part == families.end() || part->triggers.size() != 1) {
-        throw Error("the family ", family.name, " has a part that is no simple family: ", trigger.family);
+        throw Error("the family ", family.name,
+                    " has a part that is no simple family: ", trigger.family);
       }
       trigger = part->triggers[0];
     }
@@ -115,12 +121,15 @@ std::vector<Family> loadFamilies(const std::vector<fs::path>& files) {
 FamilyClaim classify(const std::vector<Family>& families, std::string_view source,
                      const Results& results, Runner& runner) {
   const auto hasItsErrors = [&](const Trigger& trigger) {
-    return std::ranges::all_of(trigger.demands, [&](const Demand& demand) { return isMet(demand, results); });
+    return std::ranges::all_of(trigger.demands,
+                               [&](const Demand& demand) { return isMet(demand, results); });
   };
   for (const Family& family : families) {
     if (!std::ranges::all_of(family.triggers, hasItsErrors)) continue;
     const css::Tree tree(source);
-    if (std::ranges::all_of(family.triggers, [&](const Trigger& trigger) { return isCause(trigger, tree, results, runner); })) {
+    if (std::ranges::all_of(family.triggers, [&](const Trigger& trigger) {
+          return isCause(trigger, tree, results, runner);
+        })) {
       return claimOf(family, results);
     }
   }

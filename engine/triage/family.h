@@ -46,7 +46,8 @@ struct FamilyClaim {
   auto fields() { return std::tie(key, partKeys); }
 };
 
-// The families of each file in turn. Throws an Error that names the file and family if one is malformed.
+// The families of each file in turn. Throws an Error that names the file and family if one is
+// malformed.
 std::vector<Family> loadFamilies(const std::vector<fs::path>& files);
 
 // The first family whose errors the results have, and whose shape is their cause: with the shape

@@ -12,7 +12,8 @@ using enum css::TokenKind;
 // Matches a sequence against a pattern in which gaps stand for any run. Going back only to the
 // last gap is enough, so the time is at most the product of the lengths.
 template <class Pattern, class Sequence, class IsGap, class Matches>
-bool matchesWithGaps(const Pattern& pattern, const Sequence& sequence, IsGap isGap, Matches matches) {
+bool matchesWithGaps(const Pattern& pattern, const Sequence& sequence, IsGap isGap,
+                     Matches matches) {
   size_t at = 0;
   size_t afterGap = 0;
   size_t gapEnd = 0;
@@ -45,8 +46,10 @@ bool matchesWord(const css::Tree& tree, std::string_view word, uint32_t token) {
   return word == "*" ? spelling == word : matchesGlob(lowercase(word), spelling);
 }
 
-bool matchesPattern(const css::Tree& tree, std::string_view pattern, const std::vector<uint32_t>& tokens) {
-  const std::string whole = cat(pattern.starts_with("^ ") ? cat(pattern.substr(2)) : cat("... ", pattern), " ...");
+bool matchesPattern(const css::Tree& tree, std::string_view pattern,
+                    const std::vector<uint32_t>& tokens) {
+  const std::string whole =
+      cat(pattern.starts_with("^ ") ? cat(pattern.substr(2)) : cat("... ", pattern), " ...");
   return matchesWithGaps(
       split(whole, " "), tokens, [](std::string_view word) { return word == "..."; },
       [&](std::string_view word, uint32_t token) { return matchesWord(tree, word, token); });
@@ -71,8 +74,11 @@ std::vector<uint32_t> Shape::find(const css::Tree& tree) const {
     for (uint32_t at = item.tokens.begin; at < ownTokens(item).end; ++at) {
       if (!tree[at].isTrivia()) tokens.push_back(at);
     }
-    const auto matches = [&](const std::string& pattern) { return matchesPattern(tree, pattern, tokens); };
-    if (std::ranges::any_of(has, matches) && std::ranges::none_of(lacks, matches)) found.push_back(index);
+    const auto matches = [&](const std::string& pattern) {
+      return matchesPattern(tree, pattern, tokens);
+    };
+    if (std::ranges::any_of(has, matches) && std::ranges::none_of(lacks, matches))
+      found.push_back(index);
   }
   return found;
 }

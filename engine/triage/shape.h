@@ -22,7 +22,8 @@ struct Shape {
   std::vector<uint32_t> find(const css::Tree& tree) const;
 };
 
-// The source without what these items say themselves. A rule keeps its block, under a plain selector.
+// The source without what these items say themselves. A rule keeps its block, under a plain
+// selector.
 std::string withoutItems(const css::Tree& tree, const std::vector<uint32_t>& items);
 
 // Whether all of `text` matches, where `*` stands for any text.

@@ -19,7 +19,7 @@ async function readPage(html) {
 
   /** @type {({ node: HtmlNode, parent: Span, inIssue: boolean } | Span)[]} */
   const stack = [{ node: parse(html), parent: { start: 0, end: 0 }, inIssue: false }];
-  for (let step; (step = stack.pop()); ) {
+  for (let step; (step = stack.pop());) {
     if (!("node" in step)) {
       step.end = text.length;
       continue;
@@ -39,7 +39,8 @@ async function readPage(html) {
       blocks.push(own);
     }
     stack.push(own);
-    for (const child of node.childNodes.toReversed()) stack.push({ node: child, parent: own, inIssue });
+    for (const child of node.childNodes.toReversed())
+      stack.push({ node: child, parent: own, inIssue });
   }
 
   // No title, date or usable example lies further into an element than this.

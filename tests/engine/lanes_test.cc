@@ -12,8 +12,9 @@ class LanesTest : public testing::TestWithParam<bool> {
 
   std::vector<Results> replay(const std::vector<std::string>& sources) const {
     std::vector<Results> all;
-    lanes_.replay(sources.size(), [&](size_t index) { return Probe{sources[index]}; },
-                  [&](size_t, Observation each) { all.push_back(std::move(each.results)); });
+    lanes_.replay(
+        sources.size(), [&](size_t index) { return Probe{sources[index]}; },
+        [&](size_t, Observation each) { all.push_back(std::move(each.results)); });
     return all;
   }
 
