@@ -43,7 +43,9 @@ async function clangTidy() {
   const exec = promisify(execFile);
   // conda's clang-tidy comes without the headers that belong to a compiler, such as stddef.h.
   const builtins = (await exec(process.env.CXX ?? "c++", ["-print-file-name=include"])).stdout;
-  const options = ["--quiet", "-p", folder, `--extra-arg=-idirafter${builtins.trim()}`];
+  // It cannot read GCC's intrinsics either, which xxHash would include.
+  const extra = [`-idirafter${builtins.trim()}`, "-U__SSE2__", "-DXXH_VECTOR=0"];
+  const options = ["--quiet", "-p", folder, ...extra.map((flag) => `--extra-arg=${flag}`)];
   const tidy = llvmProgram("clang-tidy");
   const pending = units.values();
   const work = async () => {

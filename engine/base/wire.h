@@ -3,7 +3,6 @@
 // A struct takes part by listing its members: `auto fields() { return std::tie(a, b); }`.
 #pragma once
 
-#include <cstring>
 #include <map>
 #include <optional>
 #include <string>
@@ -50,7 +49,7 @@ T take(std::string_view& in);
 template <class T>
 void read(std::string_view& in, T& value) {
   if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
-    std::memcpy(&value, in.data(), sizeof value);
+    in.copy(reinterpret_cast<char*>(&value), sizeof value);
     in.remove_prefix(sizeof value);
   } else if constexpr (kIs<T, std::basic_string>) {
     const auto size = take<size_t>(in);

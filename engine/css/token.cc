@@ -92,7 +92,8 @@ class Tokenizer {
   }
 
   bool startsIdent(size_t ahead = 0) const {
-    if (peek(ahead) == '-' && peek(++ahead) == '-') return true;
+    if (peek(ahead) == '-' && peek(ahead + 1) == '-') return true;
+    if (peek(ahead) == '-') ++ahead;
     return isNameStart(ahead) || startsEscape(ahead);
   }
 

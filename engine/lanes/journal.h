@@ -16,7 +16,7 @@ inline constexpr int kLaneSocket = 3;
 // Holds the id of the journal. In a worker that was started cold, "worker" follows the id.
 inline constexpr const char* kLaneVariable = "CSS_FUZZER_LANE";
 
-enum class JobState : uint32_t { kNone, kPosted, kAnswered, kFailed };
+enum class JobState : uint8_t { kNone, kPosted, kAnswered, kFailed };
 
 // Text of a bounded length in shared memory.
 struct SharedText {

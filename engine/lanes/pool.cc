@@ -90,7 +90,8 @@ class LanePool::Lane {
   Reply reply_;  // Of the job that the lane is running.
 };
 
-LanePool::LanePool(const LaneSetup& setup, size_t maxLanes) : setup_(setup), maxLanes_(maxLanes) {}
+LanePool::LanePool(LaneSetup setup, size_t maxLanes)
+    : setup_(std::move(setup)), maxLanes_(maxLanes) {}
 
 LanePool::~LanePool() {
   for (const auto& lane : lanes_) lane->hangUp();

@@ -19,7 +19,7 @@ class LanePool {
   // Empty until `poll` has seen the job's reply.
   using Reply = std::shared_ptr<std::optional<std::string>>;
 
-  LanePool(const LaneSetup& setup, size_t maxLanes);
+  LanePool(LaneSetup setup, size_t maxLanes);
   ~LanePool();
 
   // Jobs start in the order in which they are submitted.

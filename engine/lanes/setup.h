@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <tuple>
@@ -24,12 +25,7 @@ struct LaneSetup {
     return std::tie(command, adapters, timeoutMs, needsAllTools, loadsFormatters, context);
   }
 
-  bool recoversByFork() const {
-    for (const AdapterSpec& adapter : adapters) {
-      if (!adapter.survivesFork) return false;
-    }
-    return true;
-  }
+  bool recoversByFork() const { return std::ranges::all_of(adapters, &AdapterSpec::survivesFork); }
 };
 
 }  // namespace fuzzer

@@ -155,7 +155,7 @@ class Worker final : public Runner {
     if (past->deaths >= 2 || past->kills >= kKillsThatMakeACrash) {
       result.status = Status::kCrashed;
       result.message = past->message.get();
-    } else if (past->missedDeadlines < (call.patience == Patience::kShort ? 2 : 1)) {
+    } else if (past->missedDeadlines < (call.patience == Patience::kShort ? 2U : 1U)) {
       return std::nullopt;
     } else if (call.patience == Patience::kFull) {
       result.status = Status::kTimedOut;

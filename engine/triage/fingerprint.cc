@@ -53,8 +53,11 @@ size_t matchEnd(std::string_view pattern, std::string_view text, size_t at) {
       if (at == start) return kNoMatch;
     } else if (wanted == '$') {
       while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-    } else if (wanted == '\n' ? at != text.size()
-                              : at >= text.size() || toLower(text[at++]) != toLower(wanted)) {
+    } else if (wanted == '\n') {
+      return at == text.size() ? at : kNoMatch;
+    } else if (at < text.size() && toLower(text[at]) == toLower(wanted)) {
+      ++at;
+    } else {
       return kNoMatch;
     }
   }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
+import prettier from "prettier";
 import { folder, program, read, readJson } from "../node/support/cli.js";
-import { bareLoop, median, report, time } from "./measure.js";
+import { bareLoop, harmless, harmlessCases, median, report, time } from "./measure.js";
 
 const percent = (share) => `${(share * 100).toFixed(0)}%`;
 const micros = (value) => `${value.toFixed(0)} µs a case`;
@@ -34,7 +35,7 @@ export async function fuzz({ cases }) {
     `${recoveries} recoveries, ${one.counts.newFindings} findings`,
   );
   report("… peak memory of the lane", `${(peakLaneBytes / 1e6).toFixed(0)} MB`);
-  const publicLoop = await bareLoop("public");
+  const publicLoop = await bareLoop({ mode: "public" });
   report(
     "… against the public APIs",
     micros(one.perCase),
@@ -77,4 +78,54 @@ export function minimize() {
     "… its size",
     `${median(minimized.findings.map(({ cssPath }) => Buffer.byteLength(read(cssPath))))} bytes`,
   );
+}
+
+async function roundTrip(command, cases, work) {
+  const before = await bareLoop(work);
+  const perCase =
+    (time(program, [
+      command,
+      "--no-spec-corpus",
+      `--count=${cases}`,
+      "--jobs=1",
+      `--out=${folder()}`,
+    ]) *
+      1000) /
+    cases;
+  const floor = (before + (await bareLoop(work))) / 2;
+  report(
+    `\`${command} --jobs 1\`, ${cases} cases`,
+    micros(perCase),
+    `floor: ${micros(floor)}`,
+    `${percent(floor / perCase)} of its speed`,
+  );
+}
+
+const changed = (pairs) =>
+  harmless(
+    pairs
+      .filter(([input, output]) => output && output.trim() !== input.trim())
+      .map(([, output]) => output),
+  );
+
+export async function roundTrips({ cases }) {
+  const sample = await harmlessCases();
+  const transformed = await changed(
+    sample.map(({ source, results }) => [source, results[2].detail?.transformedSource]),
+  );
+  await roundTrip("verify-lightning-roundtrip", cases, {
+    parsed: transformed,
+    more: { lightningcss: sample.map(({ source }) => source) },
+  });
+
+  const accepted = sample
+    .filter(({ results }) => results.every(({ status }) => status === "accepted"))
+    .map(({ source }) => source);
+  const pairs = [];
+  for (const css of accepted)
+    pairs.push([css, await prettier.format(css, { parser: "css" }).catch(() => "")]);
+  await roundTrip("verify-prettier-roundtrip", Math.ceil(cases / 3), {
+    parsed: [...sample, ...(await changed(pairs))],
+    more: { format: accepted },
+  });
 }

@@ -46,3 +46,34 @@ export function reduce() {
     ),
   );
 }
+
+export function coverage() {
+  const examples = Array.from({ length: 3000 }, (_, index) => ({
+    slug: `css-spec-${index % 100}`,
+    source: `As in this example:\n.a${index} > b {\n  color: red;\n  margin: 0 auto;\n}\nThat is all.`,
+  }));
+  const slugs = [...new Set(examples.map(({ slug }) => slug))];
+  const corpus = fileWith(
+    JSON.stringify({
+      fetchedAt: new Date(),
+      selectedSlugs: slugs,
+      downloadedSlugs: slugs,
+      examples,
+    }),
+  );
+  compare(
+    "`verify-generator-coverage --require-selected-specs`",
+    "`generate` of as many",
+    timeInTurns(
+      5,
+      () =>
+        time(program, [
+          "verify-generator-coverage",
+          "--require-selected-specs",
+          "--spec-corpus",
+          corpus,
+        ]),
+      () => time(program, ["generate", "--count=50000", "--spec-corpus", corpus]),
+    ),
+  );
+}

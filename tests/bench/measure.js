@@ -2,7 +2,7 @@ import { execFile, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { folder, root, rows } from "../node/support/cli.js";
+import { folder, replayAll, root, rows } from "../node/support/cli.js";
 
 // The Node that the program embeds, so that both sides of a ratio run on one V8.
 const condaNode = path.join(root, ".toolchain/program/bin/node");
@@ -29,34 +29,39 @@ export function timeInTurns(rounds, ...commands) {
   return commands.map((_, index) => median(times.map((round) => round[index])));
 }
 
+/** Replays texts, and returns `{source, results}` for those that neither kill nor hang a tool. */
+export async function harmless(sources) {
+  const isFatal = ({ parser, status }) =>
+    status === "timed_out" || (status === "crashed" && parser === "lightningcss");
+  return (await replayAll(sources, ["--timeout-ms=200"]))
+    .map(({ results }, index) => ({ source: sources[index], results }))
+    .filter(({ results }) => !results.some(isFatal));
+}
+
 let sample;
 
-/** The first generated cases, less those that kill or hang a tool, as a folder and a JSON file. */
-export function harmlessCases() {
-  sample ??= (async () => {
-    const generated = await rows(["generate", "--no-spec-corpus", "--count=20000"]);
-    const dir = folder(
-      Object.fromEntries(generated.map(({ id, source }) => [`${id}.css`, source])),
-    );
-    const isFatal = ({ parser, status }) =>
-      status === "timed_out" || (status === "crashed" && parser === "lightningcss");
-    for (const { file, results } of await rows(["replay", "--dir", dir, "--timeout-ms=200"])) {
-      if (results.some(isFatal)) fs.rmSync(path.join(dir, file));
-    }
-    const sources = fs
-      .readdirSync(dir)
-      .map((name) => fs.readFileSync(path.join(dir, name), "utf8"));
-    const json = path.join(folder({ "cases.json": JSON.stringify(sources) }), "cases.json");
-    const [oxc] = await rows(["bench-adapters", "--dir", dir, "--adapters=oxc-css-parser"]);
-    return { json, oxcMicros: oxc.avgMs * 1000 };
-  })();
+/** The first generated cases, with their results. */
+export async function harmlessCases() {
+  sample ??= await harmless(
+    (await rows(["generate", "--no-spec-corpus", "--count=20000"])).map(({ source }) => source),
+  );
   return sample;
 }
 
-/** Microseconds a case for the four parsers alone. OXC's share comes from `bench-adapters`. */
-export async function bareLoop(mode = "floor") {
-  const { json, oxcMicros } = await harmlessCases();
+/**
+ * Microseconds a sample case for the tools alone: each parser on `parsed`, and further calls by
+ * tool. OXC cannot be called from plain Node, so its share is the median of its own call times.
+ */
+export async function bareLoop({ mode = "floor", parsed, more = {} } = {}) {
+  const cases = await harmlessCases();
+  parsed ??= cases;
+  const sources = parsed.map(({ source }) => source);
+  const inputs = { postcss: sources, prettier: sources, lightningcss: sources };
+  for (const [tool, texts] of Object.entries(more))
+    inputs[tool] = [...(inputs[tool] ?? []), ...texts];
+  const file = path.join(folder({ "inputs.json": JSON.stringify(inputs) }), "inputs.json");
   const script = path.join(import.meta.dirname, "bare-loop.js");
-  const { stdout } = await promisify(execFile)(node, [script, json, mode]);
-  return sum(Object.values(JSON.parse(stdout))) + oxcMicros;
+  const { stdout } = await promisify(execFile)(node, [script, file, mode]);
+  const oxc = median(parsed.map(({ results }) => results[3].durationMs)) * 1000 * parsed.length;
+  return (sum(Object.values(JSON.parse(stdout))) + oxc) / cases.length;
 }

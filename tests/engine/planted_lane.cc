@@ -15,13 +15,13 @@ bool isFirstTime(std::string_view source) {
   return static_cast<bool>(Descriptor(open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)));
 }
 
-class Steady final : public Adapter {
-  Result run(Operation, std::string_view) override { return {.output = cat(calls_++)}; }
+struct Steady final : Adapter {
+  Result run(Operation, std::string_view) override { return {.output = cat(calls++)}; }
   Release release() const override { return {"steady", "1.0.0"}; }
-  int calls_ = 0;
+  int calls = 0;
 };
 
-class Faulty final : public Adapter {
+struct Faulty final : Adapter {
   Result run(Operation, std::string_view source) override {
     if (source.starts_with("kill-once") || source.starts_with("abort-once")) {
       if (isFirstTime(source)) raise(source[0] == 'k' ? SIGKILL : SIGABRT);
@@ -40,7 +40,7 @@ class Faulty final : public Adapter {
   Release release() const override { return {"faulty", "2.0.0"}; }
 };
 
-class PlantedHost final : public LaneHost {
+struct PlantedHost final : LaneHost {
   std::unique_ptr<Adapter> load(const AdapterSpec& spec) override {
     if (spec.kind == "steady") return std::make_unique<Steady>();
     if (spec.kind == "faulty") return std::make_unique<Faulty>();

@@ -156,7 +156,7 @@ test("reduce finds the one rule in Bootstrap that matters", async () => {
     stderr,
     /in \d+ attempts: postcss=accepted.*lightningcss=rejected \(Invalid state\)/,
   );
-  assert.equal(read(dir, "small.css"), ":before::a{}\n");
+  assert.equal(read(dir, "small.css"), "::before::marker{}\n");
 });
 
 test("reduce shrinks the text that a message quotes", async () => {
