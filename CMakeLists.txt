@@ -5,6 +5,8 @@ project(css-fuzzer VERSION ${version} LANGUAGES CXX)
 
 set(OXC_CSS_PARSER_DIR "" CACHE PATH "An oxc-css-parser checkout to link (default: ../oxc-css-parser)")
 
+option(ADDON_ONLY "Build only the addon, which needs no libnode" OFF)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -75,7 +77,7 @@ file(GLOB_RECURSE adapter_sources CONFIGURE_DEPENDS adapters/*.cc)
 add_library(adapters STATIC ${adapter_sources})
 target_include_directories(adapters SYSTEM PUBLIC ${addon_api_dir} ${api_headers_dir}/include
                            PRIVATE ${rust_dir})
-target_compile_definitions(adapters PUBLIC NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
+target_compile_definitions(adapters PUBLIC NAPI_VERSION=8 NODE_ADDON_API_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
 target_link_libraries(adapters PUBLIC engine)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
@@ -86,6 +88,24 @@ target_include_directories(cli SYSTEM PRIVATE $<TARGET_PROPERTY:CLI11::CLI11,INT
 target_precompile_headers(cli REUSE_FROM engine)
 configure_file(cli/version.h.in generated/version.h)
 target_include_directories(cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+# The addon. It takes nothing from the build environment with it, and shares no symbol with Node's C++.
+execute_process(COMMAND ${NODE} -p process.arch OUTPUT_VARIABLE arch OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cc)
+add_library(addon MODULE ${binding_sources})
+target_link_libraries(addon PRIVATE cli adapters)
+target_link_options(addon PRIVATE -static-libstdc++ -static-libgcc $<$<CONFIG:Release>:-s>
+                    LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+set_target_properties(addon PROPERTIES PREFIX "" SUFFIX ".node" OUTPUT_NAME css-fuzzer-${arch}
+                      LIBRARY_OUTPUT_DIRECTORY ${products} SKIP_BUILD_RPATH ON)
+add_custom_command(OUTPUT ${PROJECT_SOURCE_DIR}/types/options.d.cts
+  COMMAND ${NODE} ${PROJECT_SOURCE_DIR}/scripts/write-option-types.js ${PROJECT_SOURCE_DIR}/types/options.d.cts
+  DEPENDS addon scripts/write-option-types.js
+  VERBATIM)
+add_custom_target(option-types ALL DEPENDS ${PROJECT_SOURCE_DIR}/types/options.d.cts)
+if(ADDON_ONLY)
+  return()
+endif()
 
 # The program, which embeds Node.
 find_path(NODE_INCLUDE_DIR node.h PATH_SUFFIXES node REQUIRED)

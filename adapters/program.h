@@ -12,4 +12,8 @@ namespace fuzzer {
 // one line, `{status, message?, recoverableErrors}`. Throws an Error if there is no such program.
 std::unique_ptr<Adapter> makeOxcDriverAdapter(const std::string& path);
 
+// One long-lived shell command, run in `folder`, that answers each line `{operation, source}` with
+// a line `{status, message?, transformedSource?, version?}`.
+std::unique_ptr<Adapter> makeProgramAdapter(const std::string& command, const std::string& folder);
+
 }  // namespace fuzzer

@@ -20,6 +20,8 @@ std::string valueName(OptionKind kind) {
       return "PATH";
     case OptionKind::kList:
       return "A,B";
+    case OptionKind::kNamed:
+      return "NAME=WHAT";
     case OptionKind::kText:
       return "TEXT";
     default:
@@ -31,14 +33,15 @@ void declare(CLI::App& program, const Command& command) {
   CLI::App& app = *program.add_subcommand(std::string(command.name), std::string(command.summary));
   app.footer(cat("Example:\n  css-fuzzer ", command.name, ' ', command.example));
   for (const OptionSpec& spec : optionsOf(command)) {
-    std::string help(spec.help);
-    if (!spec.fallback.empty()) help += cat(" (default: ", spec.fallback, ')');
+    const std::string help = spec.helpWithDefault();
     if (spec.kind == OptionKind::kSwitch) {
       app.add_flag(cat("--", spec.name))->description(help);
     } else if (spec.kind == OptionKind::kOperand) {
       app.add_option(std::string(spec.name))->description(help)->type_name("PATH")->required();
     } else {
-      app.add_option(cat("--", spec.name))->description(help)->type_name(valueName(spec.kind));
+      CLI::Option* option = app.add_option(cat("--", spec.name));
+      option->description(help)->type_name(valueName(spec.kind));
+      if (spec.kind == OptionKind::kNamed) option->take_all();
     }
   }
 }
@@ -59,7 +62,7 @@ void checkStrictly(const Command& command, const std::vector<std::string>& argum
                   " --help");
     }
     if (std::ranges::count(seen, flag) > 0) throw Error(flag, " is given twice");
-    seen.push_back(flag);
+    if (spec->kind != OptionKind::kNamed) seen.push_back(flag);
     const bool valueFollows =
         index + 1 < arguments.size() && !arguments[index + 1].starts_with("--");
     if (spec->kind == OptionKind::kSwitch) {
@@ -101,7 +104,7 @@ Request parseArguments(std::vector<std::string> arguments) {
     throw Error(error.what());
   }
   for (const CLI::Option* option : program.get_subcommands().front()->parse_order()) {
-    request.options[option->get_single_name()] = option->results().front();
+    request.options[option->get_single_name()] = join(option->results(), kNamedSeparator);
   }
   request.json = request.options.erase("json") > 0;
   return request;

@@ -23,12 +23,12 @@ void printCase(const Row& row, Terminal& terminal) {
 }
 
 void printFinding(const Row& row, Terminal& terminal) {
-  const Json& finding = row["finding"];
-  const bool minimized = finding.contains("original");
-  terminal.out(cat("[interesting] ", row.text("id"), ": ",
-                   str((minimized ? finding["original"] : finding)["reason"]), "\n  ",
-                   resultLine(finding[minimized ? "minimizedResults" : "results"]), "\n  wrote ",
-                   row.text("cssPath"), " and ", row.text("jsonPath"), '\n'));
+  terminal.out(cat("[interesting] ", row.text("id"), ": ", row.text("reason"), "\n  ",
+                   resultLine(row["results"]), "\n  ",
+                   row.value.contains("cssPath")
+                       ? cat("wrote ", row.text("cssPath"), " and ", row.text("jsonPath"))
+                       : jsonLine(row["source"]),
+                   '\n'));
 }
 
 void printSummary(const Row& row, Terminal& terminal) {
@@ -41,7 +41,8 @@ void printSummary(const Row& row, Terminal& terminal) {
   if (const uint64_t suspects = count(counts["unconfirmedSuspects"])) {
     terminal.out(cat("Not given the full timeout: ", counted(suspects, "suspected hang"), ".\n"));
   }
-  terminal.out(cat("Summary: ", row.text("summaryPath"), '\n'));
+  if (row.value.contains("summaryPath"))
+    terminal.out(cat("Summary: ", row.text("summaryPath"), '\n'));
 }
 
 void printReplay(const Row& row, Terminal& terminal) {

@@ -7,8 +7,10 @@
 namespace fuzzer {
 namespace {
 
-constexpr const char* kRunMainFile =
-    "require('node:module').createRequire(process.argv[1])(process.argv[1])";
+constexpr const char* kRunMainFile = R"(
+  process.cssFuzzerEngine = process._linkedBinding("css_fuzzer");
+  require("node:module").createRequire(process.argv[1])(process.argv[1]);
+)";
 
 int report(const std::vector<std::string>& errors) {
   for (const std::string& error : errors) std::cerr << error << '\n';

@@ -8,8 +8,8 @@
 namespace fuzzer {
 
 // Boots libnode and runs a CommonJS file, as `node` would for these arguments: a program name,
-// Node's options, the file and its own arguments. The file finds our native module with
-// `process._linkedBinding("css_fuzzer")`. Returns the exit code. Once per process.
+// Node's options, the file and its own arguments. The file finds our native module as
+// `process.cssFuzzerEngine`. Returns the exit code. Once per process.
 int runEmbeddedNode(const std::vector<std::string>& arguments, napi_addon_register_func binding);
 
 }  // namespace fuzzer

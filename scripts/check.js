@@ -73,10 +73,10 @@ run("cargo", ["fmt", ...manifest, ...(fix ? [] : ["--check"])]);
 run(npmProgram("prettier"), [fix ? "--write" : "--check", "--log-level=warn", "."]);
 if (!fix) {
   run(npmProgram("oxlint"), ["--deny-warnings"]);
-  run(npmProgram("tsc"), []);
   const clippy = ["--quiet", "--locked", "--ignore-rust-version", "--target-dir=build/clippy"];
   run("cargo", ["clippy", ...manifest, ...clippy, "--", "--deny=warnings"]);
   build(["all", "engine-tests"]);
+  run(npmProgram("tsc"), []);
   await clangTidy();
   if (!process.exitCode) console.log("All checks passed.");
 }

@@ -88,32 +88,35 @@ class NodeHost final : public LaneHost {
 class JsAdapter final : public Adapter {
  public:
   JsAdapter(NodeHost& host, Napi::Object tool)
-      : host_(host),
-        parse_(Napi::Persistent(tool.Get("parse").As<Napi::Function>())),
-        format_(Napi::Persistent(tool.Get("format").As<Napi::Function>())),
-        release_{textOf(tool["packageName"]), textOf(tool["version"])} {}
+      : host_(host), release_{textOf(tool["packageName"]), textOf(tool["version"])} {
+    const auto operations = tool.Get("operations").As<Napi::Array>();
+    for (uint32_t index = 0; index < operations.Length(); ++index) {
+      operations_.push_back(Napi::Persistent(operations.Get(index).As<Napi::Function>()));
+    }
+  }
 
   Result run(Operation operation, std::string_view source) override {
-    return host_.callTool(operation == Operation::kParse ? parse_ : format_, source);
+    return host_.callTool(operations_.at(static_cast<size_t>(operation)), source);
   }
   Release release() const override { return release_; }
 
  private:
   NodeHost& host_;
-  Napi::FunctionReference parse_;
-  Napi::FunctionReference format_;
+  std::vector<Napi::FunctionReference> operations_;
   Release release_;
 };
 
 std::unique_ptr<Adapter> NodeHost::load(const AdapterSpec& spec) {
   if (spec.kind == "oxc") return makeOxcAdapter();
   if (spec.kind == "oxc-driver") return makeOxcDriverAdapter(spec.location);
+  if (spec.kind == "program") return makeProgramAdapter(spec.location, spec.folder);
   std::unique_ptr<Adapter> adapter;
   std::string failure;
   bridge_.call(
       [&](Napi::Env env) {
-        return method("load").Call(
-            {Napi::String::New(env, spec.kind), Napi::String::New(env, spec.location)});
+        return method("load").Call({Napi::String::New(env, spec.kind),
+                                    Napi::String::New(env, spec.location),
+                                    Napi::String::New(env, spec.folder)});
       },
       [&](Napi::Value tool) {
         if (tool.IsString()) {

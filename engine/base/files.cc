@@ -1,6 +1,7 @@
 #include "engine/base/files.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/file.h>
 
 #include <algorithm>
@@ -51,7 +52,13 @@ std::string readText(const fs::path& path, size_t maxBytes) {
 bool writeAll(int fd, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = write(fd, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return false;
+    if (count < 0 && errno == EAGAIN) {
+      // Node makes a pipe non-blocking for all who share it.
+      pollfd watched{fd, POLLOUT, 0};
+      poll(&watched, 1, -1);
+    } else if (count < 0 && errno != EINTR) {
+      return false;
+    }
     if (count > 0) bytes.remove_prefix(count);
   }
   return true;

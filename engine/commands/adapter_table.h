@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "engine/commands/options.h"
@@ -8,7 +7,8 @@
 
 namespace fuzzer {
 
-// The adapters that the options ask for. Results keep this order.
+// The adapters that the options and the config file ask for; docs/adapters.md has the forms.
+// Results keep this order: our four, then the others as they were given.
 std::vector<AdapterSpec> chooseAdapters(const Options& options);
 
 }  // namespace fuzzer

@@ -24,6 +24,8 @@ struct CampaignKind {
 // Adds a kind's own members to the summary.
 using Summarize = std::function<void(const CampaignPlan&, const CampaignTotals&, Json& summary)>;
 
+bool writesFiles(const Options& options) { return options.has("out") && !options.has("no-files"); }
+
 Json describeRun(const CampaignKind& kind, const Options& options) {
   const uint64_t attempts = options.number("minimize-attempts");
   Json run = {{"command", kind.command},
@@ -34,7 +36,7 @@ Json describeRun(const CampaignKind& kind, const Options& options) {
               {"minimize", options.has("minimize")},
               {"minimizeAttempts", attempts == 0 ? Json() : Json(attempts)},
               {"byteMinimize", options.has("byte-minimize")}};
-  if (options.has("out")) run["outDir"] = options.text("out");
+  if (writesFiles(options)) run["outDir"] = options.text("out");
   if (!options.has("no-spec-corpus")) run["specCorpusPath"] = options.text("spec-corpus");
   if (options.has("known-dir")) run["knownDir"] = options.text("known-dir");
   return run;
@@ -54,7 +56,7 @@ Json describePerformance(const LanePool& pool, double elapsedMs) {
 // Writes the finding, if there is a folder, and returns its row.
 Json record(const Finding& finding, const RunSeed& seed, std::optional<FindingFolder>& folder) {
   const std::string id = findingId(finding);
-  Json row = objectFor(7);
+  Json row = objectFor(9);
   if (finding.roundTrip) row["roundTrip"] = toJson(*finding.roundTrip, seed);
   row["finding"] = toJson(finding, seed);
   if (folder) {
@@ -65,6 +67,8 @@ Json record(const Finding& finding, const RunSeed& seed, std::optional<FindingFo
   row["type"] = finding.roundTrip ? "mismatch" : "finding";
   row["id"] = id;
   row["source"] = finding.finalSource();
+  row["reason"] = reasonFor(finding.finalResults());
+  row["results"] = toJson(finding.finalResults());
   return row;
 }
 
@@ -79,13 +83,16 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   setup.loadsFormatters = kind.isGate;
   const Lanes lanes = openLanes(call, setup);
   std::optional<FindingFolder> folder;
-  if (options.has("out")) folder.emplace(options.text("out"), kind.summaryName, kind.isGate);
+  if (writesFiles(options)) folder.emplace(options.text("out"), kind.summaryName, kind.isGate);
   Json envelope = {{"environment", describeEnvironment(call, setup, lanes)},
                    {"run", describeRun(kind, options)}};
   if (!corpus.description.is_null()) envelope["environment"]["specCorpus"] = corpus.description;
+  const auto baseline = indexOfRole(setup.adapters, Role::kBaseline);
+  if (baseline) envelope["run"]["baseline"] = setup.adapters[*baseline].name;
   if (folder) folder->setEnvelope(envelope);
 
   CampaignPlan plan{kind.oracle, seed.value, options.number(kind.sizeOption), timeoutMs(options)};
+  if (baseline) plan.oracle = "regression";
   plan.settlesEverySuspect = kind.isGate;
   if (options.has("minimize")) plan.minimize = reductionLimits(options);
   if (options.has("known-dir")) plan.known = loadKnownCases(call, lanes, kind.isGate);

@@ -16,12 +16,15 @@
 
 namespace fuzzer {
 
+class WarmPools;
+
 // The program that the engine is running in.
 struct Host {
   fs::path packageRoot;
   // A program and its first arguments, which take Node's options and a file as `node` does.
   std::vector<std::string> nodeCommand;
   std::vector<std::string> cliCommand;  // Likewise for the command line.
+  WarmPools* warmPools = nullptr;       // If there are none, lanes end with their command.
 };
 
 struct Progress {
@@ -48,6 +51,8 @@ struct Invocation {
   const Options& options;
   Output& output;
   const std::atomic<bool>& stop;
+  // Texts that `replay` and `reduce` take in place of files.
+  const std::vector<std::string>* sources = nullptr;
 };
 
 enum class Outcome : uint8_t { kDone, kFailed };

@@ -7,6 +7,17 @@ namespace {
 
 using enum OptionKind;
 
+constexpr OptionSpec kBaseline{
+    "baseline", kText, "Report only what another install of this adapter's tool does worse"};
+
+OptionSpecs adapterOptions() {
+  return {
+      {"adapter", kNamed, "Add a tool: ./module.mjs, cmd:PROGRAM, TOOL or TOOL@PATH. Repeatable"},
+      {"adapters", kList, "The tools to run (default: our four, and those added)"},
+      {"local-tools", kSwitch, "Use this project's postcss, Prettier and lightningcss"},
+  };
+}
+
 std::vector<Command> makeCommands() {
   const OptionSpecs syntax = {{"syntax", kText, "The syntax of the cases; only css", "css"}};
   const OptionSpecs seed = {{"seed", kSeed, "The same seed gives the same cases", "1"}};
@@ -25,18 +36,17 @@ std::vector<Command> makeCommands() {
   const OptionSpecs readme = {
       {"readme", kPath, "The repository's index (default: README.md beside the cases)"}};
   const OptionSpecs tools =
-      syntax +
+      syntax + adapterOptions() + families +
       OptionSpecs{
+          {"config", kPath,
+           "A file of adapter options (default: css-fuzzer.config.json, if it is there)"},
           {"timeout-ms", kCount,
            "When a call is a hang (default: 2000, and 1000 more for each 100 kB)"},
-          {"adapters", kList, "The tools to run (default: all four)"},
-      } +
-      families;
+      };
+  const OptionSpecs comparison = {
+      kBaseline, {"tool", kText, "The adapter to hold against it (default: its other install)"}};
   const OptionSpecs jobs = {{"jobs", kCount, "How many lanes to run (default: the cores)"}};
-  const OptionSpecs reduction = {
-      {"minimize-attempts", kCount, "Stop after so many candidates (default: at a fixed point)"},
-      {"byte-minimize", kSwitch, "Also delete single characters"},
-  };
+  const OptionSpecs reduction = reductionOptions();
   const OptionSpecs minimize =
       OptionSpecs{{"minimize", kSwitch, "Reduce each finding"}} + reduction;
   const OptionSpecs campaign =
@@ -44,7 +54,8 @@ std::vector<Command> makeCommands() {
       minimize + corpus + tools + jobs;
   const OptionSpecs roundTrip =
       OptionSpecs{{"count", kCount, "How many cases", "1000"},
-                  {"out", kPath, "The folder for mismatches (default: write none)"}} +
+                  {"out", kPath, "The folder for mismatches (default: write none)"},
+                  {"tool", kText, "Test the output of this adapter instead"}} +
       campaign;
   constexpr std::string_view kCases = "../css-parser-fuzzer-cases/cases";
 
@@ -52,8 +63,9 @@ std::vector<Command> makeCommands() {
       {"fuzz", "Run generated cases through the parsers, and write each disagreement",
        "--no-spec-corpus --iterations 10000 --minimize --out findings/first",
        OptionSpecs{{"iterations", kCount, "How many cases", "100"},
-                   {"out", kPath, "The folder for findings", "findings/cases"}} +
-           campaign,
+                   {"out", kPath, "The folder for findings", "findings/cases"},
+                   {"no-files", kSwitch, "Report findings without writing them"}} +
+           campaign + comparison,
        commands::fuzz},
       {"generate", "Print generated cases", "--no-spec-corpus --seed 7 --count 5",
        seed + OptionSpecs{{"count", kCount, "How many cases", "1"}} + corpus + syntax,
@@ -61,7 +73,7 @@ std::vector<Command> makeCommands() {
       {"replay", "Show what each parser makes of a file, or of each .css file in a folder",
        "--dir findings/first",
        OptionSpecs{{"file", kPath, "A stylesheet"}, {"dir", kPath, "A folder of stylesheets"}} +
-           tools + jobs,
+           tools + comparison + jobs,
        commands::replay},
       {"reduce", "Shrink a stylesheet for as long as the parsers answer the same",
        "--file big.css --out small.css",
@@ -144,9 +156,19 @@ std::vector<Command> makeCommands() {
 
 }  // namespace
 
+OptionSpecs reductionOptions() {
+  return {
+      {"minimize-attempts", kCount, "Stop after so many candidates (default: at a fixed point)"},
+      {"byte-minimize", kSwitch, "Also delete single characters"},
+  };
+}
+
+OptionSpecs configOptions() { return adapterOptions() + OptionSpecs{kBaseline}; }
+
 std::span<const Command> allCommands() {
-  static const std::vector<Command> kCommands = makeCommands();
-  return kCommands;
+  // Never destroyed: in the addon, a command may still be running at process.exit().
+  static const auto* const kCommands = new std::vector<Command>(makeCommands());
+  return *kCommands;
 }
 
 const Command& commandNamed(std::string_view name) {

@@ -3,6 +3,15 @@
 
 #include "engine/commands/command.h"
 
+namespace fuzzer {
+
+// Options that are also taken outside a command: by a reduction under a JS predicate, and by the
+// config file.
+OptionSpecs reductionOptions();
+OptionSpecs configOptions();
+
+}  // namespace fuzzer
+
 namespace fuzzer::commands {
 
 Outcome generate(const Invocation& call);

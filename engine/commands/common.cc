@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/commands/adapter_table.h"
+#include "engine/lanes/warm_pools.h"
 #include "engine/oracle/status.h"
 
 namespace fuzzer::commands {
@@ -9,13 +10,14 @@ namespace {
 
 constexpr uint64_t kMaxJobs = 1024;
 
-// Empty unless the folder is a checkout and git is installed.
-std::string gitHeadOf(const fs::path& folder) {
-  if (!fs::exists(folder / ".git")) return "";
+// The commit of the checkout that holds the path. Empty if there is none, or git is not installed.
+std::string gitHeadOf(const fs::path& path) {
+  const fs::path folder = fs::is_directory(path) ? path : path.parent_path();
   os::Pipe output;
   try {
-    os::reap(os::spawn({.command = {"git", "-C", folder, "rev-parse", "--short", "HEAD"},
-                        .descriptors = {-1, output.writeEnd.get(), -1}}));
+    os::reap(os::spawn(
+        {.command = {"git", "-C", folder, "describe", "--always", "--dirty", "--exclude=*"},
+         .descriptors = {-1, output.writeEnd.get(), -1}}));
   } catch (const Error&) {
     return "";
   }
@@ -31,6 +33,14 @@ std::string packageManager() {
 
 void setIfKnown(Json& object, const char* key, const std::string& value) {
   if (!value.empty()) object[key] = value;
+}
+
+std::vector<Family> familiesOf(const Invocation& call) {
+  const fs::path ours = call.host.packageRoot / "data/families.json";
+  if (call.options.has("families")) return loadFamilies({call.options.text("families"), ours});
+  // Reading them takes longer than a warm replay does.
+  static const std::vector<Family> kOurs = loadFamilies({ours});
+  return kOurs;
 }
 
 }  // namespace
@@ -55,14 +65,11 @@ const std::string& eitherOption(const Options& options, std::string_view first,
 }
 
 LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples) {
-  std::vector<fs::path> familyFiles = {call.host.packageRoot / "data/families.json"};
-  if (call.options.has("families"))
-    familyFiles.emplace(familyFiles.begin(), call.options.text("families"));
   LaneSetup setup{.command = call.host.nodeCommand,
                   .adapters = chooseAdapters(call.options),
                   .timeoutMs = call.options.number("timeout-ms"),
-                  .context = wire::encode(JobContext{
-                      call.host.packageRoot, loadFamilies(familyFiles), std::move(examples)})};
+                  .context = wire::encode(
+                      JobContext{call.host.packageRoot, familiesOf(call), std::move(examples)})};
   // A fork keeps only the calling thread.
   if (setup.recoversByFork()) setup.command.emplace_back("--single-threaded");
   setup.command.push_back(call.host.packageRoot / "js/lane/main.cjs");
@@ -73,7 +80,9 @@ Lanes openLanes(const Invocation& call, const LaneSetup& setup) {
   const uint64_t jobs =
       call.options.has("jobs") ? call.options.number("jobs") : os::availableCores();
   if (jobs > kMaxJobs) throw Error("--jobs must be at most ", kMaxJobs);
-  return {std::make_shared<LanePool>(setup, jobs), call.stop};
+  WarmPools* warm = call.host.warmPools;
+  return {warm != nullptr ? warm->borrow(setup, jobs) : std::make_shared<LanePool>(setup, jobs),
+          call.stop};
 }
 
 Lanes openLanes(const Invocation& call) { return openLanes(call, laneSetup(call)); }
@@ -105,7 +114,8 @@ Outcome conclude(const Invocation& call, const GateReport& report) {
 
 Json describeEnvironment(const Invocation& call, const LaneSetup& setup, const Lanes& lanes) {
   auto described = lanes.submit(DescribeJob());
-  const std::string gitHead = gitHeadOf(call.host.packageRoot);
+  const std::string gitHead =
+      fs::exists(call.host.packageRoot / ".git") ? gitHeadOf(call.host.packageRoot) : "";
   const LaneDescription lane = lanes.await(described);
   Json environment = {{"node", lane.runtimeVersion}};
   setIfKnown(environment, "packageManager", packageManager());
@@ -114,7 +124,14 @@ Json describeEnvironment(const Invocation& call, const LaneSetup& setup, const L
     const Release& release = lane.releases[index];
     Json parser = {{"parser", setup.adapters[index].name}, {"packageName", release.packageName}};
     setIfKnown(parser, "version", release.version);
-    setIfKnown(parser, "gitHead", release.gitHead);
+    const AdapterSpec& spec = setup.adapters[index];
+    const bool isOnDisk = spec.kind != "program" && !spec.location.empty();
+    // An install under node_modules is no part of the checkout around it.
+    const bool isSource =
+        isOnDisk && !contains(spec.location, "/node_modules/") &&
+        !fs::exists(fs::path(spec.location) / "node_modules" / release.packageName);
+    setIfKnown(parser, "gitHead", isSource ? gitHeadOf(spec.location) : release.gitHead);
+    if (isOnDisk) parser["location"] = spec.location;
     environment["parsers"].push_back(parser);
   }
   return environment;

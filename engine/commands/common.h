@@ -9,6 +9,9 @@
 
 namespace fuzzer::commands {
 
+// What rows call a text that came from no file.
+inline constexpr const char* kNoFile = "<input>";
+
 RunSeed seedOf(const Options& options);
 reduce::Limits reductionLimits(const Options& options);
 uint64_t timeoutMs(const Options& options);

@@ -43,11 +43,16 @@ void validate(const OptionSpec& spec, std::string_view text) {
       break;
     case OptionKind::kSwitch:
     case OptionKind::kText:
+    case OptionKind::kNamed:
       break;
   }
 }
 
 }  // namespace
+
+std::string OptionSpec::helpWithDefault() const {
+  return fallback.empty() ? cat(help) : cat(help, " (default: ", fallback, ')');
+}
 
 OptionSpecs operator+(OptionSpecs first, const OptionSpecs& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -55,7 +60,7 @@ OptionSpecs operator+(OptionSpecs first, const OptionSpecs& second) {
 }
 
 Options::Options(const OptionSpecs& specs, std::map<std::string, std::string, std::less<>> given)
-    : given_(std::move(given)), values_(given_) {
+    : specs_(specs), given_(std::move(given)), values_(given_) {
   for (const OptionSpec& spec : specs) {
     if (isGiven(spec.name)) validate(spec, text(spec.name));
     if (!spec.fallback.empty()) values_.emplace(spec.name, spec.fallback);
@@ -63,6 +68,10 @@ Options::Options(const OptionSpecs& specs, std::map<std::string, std::string, st
   if (has("syntax") && text("syntax") != "css") {
     throw Error("--syntax must be css, not \"", text("syntax"), "\": the adapters parse only CSS");
   }
+}
+
+bool Options::offers(std::string_view name) const {
+  return std::ranges::count(specs_, name, &OptionSpec::name) > 0;
 }
 
 const std::string& Options::text(std::string_view name) const {
@@ -75,10 +84,10 @@ uint64_t Options::number(std::string_view name) const {
   return has(name) ? wrappedValue(text(name)) : 0;
 }
 
-std::vector<std::string> Options::list(std::string_view name) const {
+std::vector<std::string> Options::list(std::string_view name, std::string_view separator) const {
   std::vector<std::string> names;
-  if (!has(name)) return names;
-  for (const std::string_view part : split(text(name), ",")) names.emplace_back(trim(part));
+  if (!has(name) || text(name).empty()) return names;
+  for (const std::string_view part : split(text(name), separator)) names.emplace_back(trim(part));
   return names;
 }
 

@@ -6,8 +6,8 @@
 namespace fuzzer::commands {
 
 Outcome reduce(const Invocation& call) {
-  const std::string& file = call.options.text("file");
-  const std::string source = readSource(file);
+  const std::string file = call.sources != nullptr ? kNoFile : call.options.text("file");
+  const std::string source = call.sources != nullptr ? call.sources->front() : readSource(file);
   const Lanes lanes = openLanes(call);
   const Observation original = lanes.run(ReplayJob{{{source}}}).front();
   const Results& results = original.results;

@@ -1,27 +1,39 @@
 #include "engine/base/text.h"
 #include "engine/commands/commands.h"
 #include "engine/commands/common.h"
+#include "engine/oracle/regression.h"
 #include "engine/oracle/status.h"
 #include "engine/triage/fingerprint.h"
 
 namespace fuzzer::commands {
 
 Outcome replay(const Invocation& call) {
-  const std::string& root = eitherOption(call.options, "file", "dir");
-  const std::vector<FoundFile> files = findSources(root);
-  if (files.empty()) call.output.note(cat("There are no .css files in ", root, '.'));
-  openLanes(call).replay(
-      files.size(), [&](size_t index) { return Probe{readSource(files[index].path)}; },
-      [&](size_t index, const Observation& replayed) {
-        const Results& results = replayed.results;
-        call.output.row(
-            {{"file", files[index].name},
-             {"results", toJson(results)},
-             {"interesting", isInteresting(results)},
-             {"reason", reasonFor(results)},
-             {"fingerprint", resultFingerprint(results)},
-             {"family", replayed.family.key.empty() ? Json() : Json(replayed.family.key)}});
-      });
+  std::vector<FoundFile> files;
+  if (call.sources == nullptr) {
+    const std::string& root = eitherOption(call.options, "file", "dir");
+    files = findSources(root);
+    if (files.empty()) call.output.note(cat("There are no .css files in ", root, '.'));
+  }
+  const LaneSetup setup = laneSetup(call);
+  const bool hasBaseline = indexOfRole(setup.adapters, Role::kBaseline).has_value();
+  openLanes(call, setup)
+      .replay(
+          call.sources != nullptr ? call.sources->size() : files.size(),
+          [&](size_t index) {
+            return Probe{files.empty() ? (*call.sources)[index] : readSource(files[index].path)};
+          },
+          [&](size_t index, const Observation& replayed) {
+            const Results& results = replayed.results;
+            Json row = objectFor(6);
+            row["file"] = files.empty() ? kNoFile : files[index].name;
+            row["results"] = toJson(results);
+            row["interesting"] =
+                hasBaseline ? isRegression(setup.adapters, results) : isInteresting(results);
+            row["reason"] = reasonFor(results);
+            row["fingerprint"] = resultFingerprint(results);
+            row["family"] = replayed.family.key.empty() ? Json() : Json(replayed.family.key);
+            call.output.row(row);
+          });
   return Outcome::kDone;
 }
 

@@ -1,6 +1,7 @@
 // The seam between the engine and a tool under test.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -11,6 +12,7 @@
 
 namespace fuzzer {
 
+// From best to worst, up to kTimedOut.
 enum class Status : uint8_t {
   kAccepted,
   kAcceptedWithErrors,
@@ -37,7 +39,8 @@ inline std::optional<Status> statusNamed(std::string_view name) {
 
 enum class Operation : uint8_t {
   kParse,
-  kFormat,  // Print the source again, with a formatter.
+  kFormat,     // Print the source again, with a formatter.
+  kTransform,  // Rewrite it, as a minifier does.
 };
 
 // One adapter's answer on one text.
@@ -59,18 +62,31 @@ struct Result {
 // One result for each adapter, in the adapters' order.
 using Results = std::vector<Result>;
 
+enum class Role : uint8_t {
+  kNone,
+  kSubject,   // The tool that an oracle is about.
+  kBaseline,  // The install that the subject is held against.
+};
+
 // What a lane needs to know to load an adapter.
 struct AdapterSpec {
   std::string name;
   std::string kind;      // Which loader makes it.
-  std::string location;  // The loader's argument: a module or a program.
+  std::string location;  // A module, a package's install, a program or a command.
+  std::string folder;    // Where to search for the package, or to run the command.
   // Roughly the microseconds that it takes on a small case; the reducer asks cheap tools first.
   uint32_t cost = 0;
   // It starts no threads or programs, so that a forked copy of its process works.
   bool survivesFork = false;
+  Role role = Role::kNone;
 
-  auto fields() { return std::tie(name, kind, location, cost, survivesFork); }
+  auto fields() { return std::tie(name, kind, location, folder, cost, survivesFork, role); }
 };
+
+inline std::optional<size_t> indexOfRole(const std::vector<AdapterSpec>& adapters, Role role) {
+  const auto found = std::ranges::find(adapters, role, &AdapterSpec::role);
+  return found == adapters.end() ? std::nullopt : std::optional<size_t>(found - adapters.begin());
+}
 
 // The software behind an adapter, as findings record it. Unknown parts are empty.
 struct Release {

@@ -80,6 +80,11 @@ std::optional<std::string> Child::readLine() {
   return line;
 }
 
+bool Child::hasOutput() const {
+  pollfd watched{output_.get(), POLLIN, 0};
+  return !received_.empty() || poll(&watched, 1, 0) > 0;
+}
+
 std::optional<std::string> Child::finish() {
   std::string end = describeEnd();
   return status_ == 0 ? std::nullopt : std::optional(std::move(end));

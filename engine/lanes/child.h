@@ -26,6 +26,8 @@ class Child {
   void endInput() { inputEnds_ = true; }
   // Without its line ending. Nothing once the output has ended.
   std::optional<std::string> readLine();
+  // Whether `readLine` would find something without being asked anything.
+  bool hasOutput() const;
   // Waits for the end. Nothing on success; else the captured errors, or how the program ended.
   std::optional<std::string> finish();
   std::string describeEnd();

@@ -138,7 +138,16 @@ LaneStats LanePool::stats() const {
     total.toolMs += stats.toolMs;
     total.peakResidentBytes = std::max(total.peakResidentBytes, stats.peakResidentBytes);
   }
+  total.recoveries -= origin_.recoveries;
+  total.missedDeadlines -= origin_.missedDeadlines;
+  total.forks -= origin_.forks;
+  total.toolMs -= origin_.toolMs;
   return total;
+}
+
+void LanePool::restartStats() {
+  origin_ = {};
+  origin_ = stats();
 }
 
 }  // namespace fuzzer

@@ -33,8 +33,9 @@ class LanePool {
   size_t backlog() const { return queue_.size(); }
   // Whether nothing runs, waits or has failed.
   bool isIdle() const;
-  // Summed over the lanes, but for the peak of memory.
+  // Summed over the lanes since `restartStats`, but for the peak of memory.
   LaneStats stats() const;
+  void restartStats();
 
  private:
   class Lane;
@@ -49,6 +50,7 @@ class LanePool {
   size_t maxLanes_;
   std::vector<std::unique_ptr<Lane>> lanes_;
   std::deque<Queued> queue_;
+  LaneStats origin_;
 };
 
 }  // namespace fuzzer

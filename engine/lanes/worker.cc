@@ -16,7 +16,7 @@ namespace fuzzer {
 namespace {
 
 constexpr std::string_view kSmokeSource = "a { color: red; }\n";
-constexpr double kLoadDeadlineMs = 30'000;
+constexpr double kLoadDeadlineMs = 15'000;
 constexpr double kShortCpuDeadlineMs = 25;
 constexpr double kShortWallDeadlineMs = 250;
 // Prettier, the slowest of our tools, needs a fifth of this on real stylesheets.
@@ -52,7 +52,7 @@ class Worker final : public Runner {
     std::string failures;
     for (const AdapterSpec& spec : setup_.adapters) {
       journal_->loadingAdapter = static_cast<int>(adapters_.size());
-      beginCall(kLoadDeadlineMs, false);
+      beginCall(kLoadDeadlineMs + static_cast<double>(setup_.timeoutMs), false);
       try {
         adapters_.push_back(host_.load(spec));
       } catch (const Error& error) {
@@ -75,15 +75,10 @@ class Worker final : public Runner {
   }
 
   void serve(const JobHandler& handle) {
-    const size_t memoryLimit = os::residentBytes() + kLeakAllowance;
-    Stopwatch sinceMemoryCheck;
+    memoryLimit_ = os::residentBytes() + kLeakAllowance;
     for (;;) {
       // Also for the sake of a predecessor that died between answering and ringing.
       ring(kLaneSocket);
-      if (sinceMemoryCheck.milliseconds() > 200) {
-        sinceMemoryCheck = {};
-        retireIfAbove(memoryLimit);
-      }
       while (journal_->state != JobState::kPosted) {
         if (!awaitRing(kLaneSocket)) return;
       }
@@ -119,10 +114,12 @@ class Worker final : public Runner {
   static uint64_t checkOf(const Call& call) { return call.source.size() << 16 | call.adapter; }
 
   // A tool that leaks gets a fresh process. The spare has the same leak, so it goes too.
-  void retireIfAbove(size_t memoryLimit) const {
+  void retireIfLeaking() {
+    if (journal_->stats.toolMs < nextMemoryCheckMs_) return;
+    nextMemoryCheckMs_ = journal_->stats.toolMs + 100;
     const size_t resident = os::residentBytes();
     journal_->stats.peakResidentBytes = std::max(journal_->stats.peakResidentBytes, resident);
-    if (resident > memoryLimit) kill(0, SIGKILL);
+    if (resident > memoryLimit_) kill(0, SIGKILL);
   }
 
   double timeoutMs(const Call& call) const {
@@ -176,6 +173,7 @@ class Worker final : public Runner {
   void endCall() const { ++journal_->callStamp; }
 
   Result attempt(const Call& call) {
+    retireIfLeaking();
     beginCall(deadlineMs(call), forks_);
     const Stopwatch stopwatch;
     Result result = adapters_[call.adapter]->run(call.operation, call.source);
@@ -210,6 +208,8 @@ class Worker final : public Runner {
   uint64_t job_ = 0;
   size_t position_ = 0;  // Of the next call's result in the journal.
   std::string entry_;
+  size_t memoryLimit_ = 0;
+  double nextMemoryCheckMs_ = 0;
 };
 
 }  // namespace

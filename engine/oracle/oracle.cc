@@ -3,14 +3,16 @@
 #include <array>
 
 #include "engine/base/error.h"
+#include "engine/oracle/regression.h"
 #include "engine/oracle/roundtrip.h"
 #include "engine/oracle/status.h"
 
 namespace fuzzer {
 
 Oracle oracleNamed(std::string_view name) {
-  static constexpr std::array<std::pair<std::string_view, Oracle>, 3> kOracles = {{
+  static constexpr std::array<std::pair<std::string_view, Oracle>, 4> kOracles = {{
       {"status", judgeStatuses},
+      {"regression", judgeRegressions},
       {"lightning-roundtrip", judgeLightningRoundTrip},
       {"prettier-roundtrip", judgePrettierRoundTrip},
   }};

@@ -11,16 +11,25 @@ namespace {
 
 constexpr std::string_view kPrettier = "prettier-css";
 
-size_t findAdapter(const Runner& runner, std::string_view name) {
+// The adapter whose output is tested: the subject, or else the one with this name.
+size_t findWriter(const Runner& runner, std::string_view name) {
   const auto& adapters = runner.adapters();
-  return std::ranges::find(adapters, name, &AdapterSpec::name) - adapters.begin();
+  return indexOfRole(adapters, Role::kSubject)
+      .value_or(std::ranges::find(adapters, name, &AdapterSpec::name) - adapters.begin());
 }
 
-size_t requireAdapter(const Runner& runner, std::string_view name) {
-  const size_t index = findAdapter(runner, name);
+size_t requireWriter(const Runner& runner, std::string_view name) {
+  const size_t index = findWriter(runner, name);
   if (index == runner.adapters().size())
-    throw Error("this round trip needs ", name, " in --adapters");
+    throw Error("this round trip needs ", name, " in --adapters, or a --tool");
   return index;
+}
+
+// A gate must not pass because its tool cannot write.
+Result supported(Result result, std::string_view operation) {
+  if (result.status == Status::kUnsupported)
+    throw Error("the adapter ", result.tool, " has no ", operation);
+  return result;
 }
 
 Finding derive(std::string_view oracle, Case original, Results originalResults,
@@ -70,10 +79,11 @@ bool isInherited(const Finding& output) {
 
 std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, Runner& runner,
                                              Patience patience, Tally& tally) {
-  const size_t lightning = requireAdapter(runner, "lightningcss");
+  const size_t lightning = requireWriter(runner, "lightningcss");
   std::vector<Finding> outputs;
   for (Case& input : cases) {
-    Result result = runner.run({lightning, input.source, patience});
+    Result result = supported(
+        runner.run({lightning, input.source, patience, Operation::kTransform}), "transform");
     if (result.status != Status::kAccepted) {
       ++tally["skippedRejectedInputs"];
     } else if (!result.output) {
@@ -96,7 +106,7 @@ std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, Runner& ru
 
 std::vector<Finding> judgePrettierRoundTrip(std::vector<Case> cases, Runner& runner,
                                             Patience patience, Tally& tally) {
-  const size_t prettier = requireAdapter(runner, kPrettier);
+  const size_t prettier = requireWriter(runner, kPrettier);
   std::vector<Results> parsed = parseCases(cases, runner, patience);
   std::vector<Finding> outputs;
   for (size_t index = 0; index < cases.size(); ++index) {
@@ -106,7 +116,8 @@ std::vector<Finding> judgePrettierRoundTrip(std::vector<Case> cases, Runner& run
       ++tally["skippedPrettierRejectedInputs"];
     } else if (isInteresting(results)) {
       ++tally["skippedInterestingInputs"];
-    } else if (Result formatted = runFormatter(prettier, input.source, runner, patience);
+    } else if (Result formatted =
+                   supported(runFormatter(prettier, input.source, runner, patience), "format");
                formatted.output) {
       addOutput(outputs, derive("prettier-roundtrip", input, results, std::move(*formatted.output)),
                 tally);
@@ -129,13 +140,15 @@ Result runFormatter(size_t adapter, std::string_view source, Runner& runner, Pat
 }
 
 void addFormatterFailure(Results& results, std::string_view source, Runner& runner) {
-  const size_t prettier = findAdapter(runner, kPrettier);
+  const size_t prettier = findWriter(runner, kPrettier);
   if (prettier == results.size() || results[prettier].status != Status::kAccepted ||
       isInteresting(results)) {
     return;
   }
   Result formatted = runFormatter(prettier, source, runner, Patience::kFull);
-  if (formatted.status != Status::kAccepted) results[prettier] = std::move(formatted);
+  if (formatted.status != Status::kAccepted && formatted.status != Status::kUnsupported) {
+    results[prettier] = std::move(formatted);
+  }
 }
 
 }  // namespace fuzzer

@@ -1,4 +1,5 @@
-// The round-trip oracles: what a tool writes must parse as well as what it read.
+// The round-trip oracles: what a tool writes must parse as well as what it read. Each tests
+// the adapter in the role of subject, if there is one, in place of the tool that it is named after.
 #pragma once
 
 #include "engine/oracle/oracle.h"

@@ -10,27 +10,36 @@ const path = require("node:path");
  * @property {string} name
  * @property {string} version
  * @property {(subpath?: string) => any} load Loads the package, or an entry such as "/standalone".
+ * @property {NodeJS.Require} require Finds what the package itself would.
  */
 
 /**
- * Finds the install that a file in `folder` would get. A package's `exports` may hide its
- * package.json from `require`, so we look for it ourselves.
+ * A package's `exports` may hide its package.json from `require`, so we look for it ourselves.
  * @param {string} name
- * @param {string} folder Empty for our own install.
+ * @param {string} location The package's own folder, or a project that has it installed; if empty,
+ * @param {string} folder the install that a file in this folder would get; if empty too, ours.
  * @returns {Installed}
  */
-function locatePackage(name, folder) {
-  const from = folder || __dirname;
-  const manifestPath = (createRequire(path.join(from, "_")).resolve.paths(name) ?? [])
-    .map((modules) => path.join(modules, name, "package.json"))
-    .find((candidate) => fs.existsSync(candidate));
-  if (!manifestPath) throw new Error(`${name} is not installed: run \`npm install ${name}\``);
-  const load = createRequire(fs.realpathSync(manifestPath));
-  return {
-    name,
-    version: load(manifestPath).version,
-    load: (subpath = "") => load(name + subpath),
-  };
+function locatePackage(name, location, folder) {
+  const searched = createRequire(path.join(folder || __dirname, "_")).resolve.paths(name) ?? [];
+  const places = location
+    ? [location, path.join(location, "node_modules", name)]
+    : searched.map((modules) => path.join(modules, name));
+  for (const place of places) {
+    if (!fs.existsSync(path.join(place, "package.json"))) continue;
+    const root = fs.realpathSync(place);
+    const own = createRequire(path.join(root, "package.json"));
+    const manifest = own("./package.json");
+    if (manifest.name !== name) continue;
+    // Only a package with `exports` can refer to itself by name, whatever its folder is called.
+    const load = (subpath = "") => own((manifest.exports ? name : root) + subpath);
+    return { name, version: manifest.version, load, require: own };
+  }
+  throw new Error(
+    location
+      ? `there is no ${name} at ${location}`
+      : `${name} is not installed: run \`npm install ${name}\``,
+  );
 }
 
 module.exports = { locatePackage };

@@ -1,43 +1,50 @@
-// Puts a module of js/tools/ into the form that adapters/js/node_host.cc calls.
+// Puts a tool into the form that adapters/js/node_host.cc calls.
 "use strict";
 
 const { locatePackage } = require("./package.cjs");
 
 /**
- * A tool accepts by returning, with its output if it has one, and objects by throwing.
- * @typedef {string | Uint8Array | void} Output
- * @typedef {(css: string) => Output | Promise<Output>} Operation
+ * A tool accepts by returning, with its output if it has one. It objects by throwing, or with a
+ * verdict.
+ * @typedef {string | Uint8Array | void | { status: string, message: string }} Answer
+ * @typedef {(css: string) => Answer | Promise<Answer>} Operation
  * @typedef {object} Tool
  * @property {Operation} parse
  * @property {Operation} [format]
- * @property {string} syntaxError The name of the errors that are rejections; others are crashes.
+ * @property {Operation} [transform]
+ * @property {(error: Error) => boolean} isRejection Other errors are crashes.
+ * @property {{ name: string, version: string }} [release] If not that of the package.
  *
- * @typedef {Output | { status: string, message: string }} Answer
- * @typedef {(css: string) => Answer | Promise<Answer>} GuardedOperation
- * @typedef {{ packageName: string, version: string, parse: GuardedOperation, format: GuardedOperation }} LoadedTool
+ * @typedef {(installed: import("./package.cjs").Installed) => Tool} MakeTool
+ * @typedef {{ packageName: string, version: string, operations: Operation[] }} LoadedTool
  */
 
-/** @param {unknown} error */
+/**
+ * Anything can be thrown, even a value that cannot be made a string.
+ * @param {unknown} error
+ */
 function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
+  if (typeof error === "string") return error;
+  const { message } = Object(error);
+  return typeof message === "string" ? message : require("node:util").inspect(error);
 }
 
 /**
  * @param {Operation | undefined} operation
- * @param {string} syntaxError
- * @returns {GuardedOperation} Never throws or rejects.
+ * @param {Tool["isRejection"]} isRejection
+ * @returns {Operation} One that never throws or rejects.
  */
-function guard(operation, syntaxError) {
+function guard(operation, isRejection) {
   if (!operation) return () => ({ status: "unsupported", message: "" });
   /** @param {unknown} error */
   const failure = (error) => ({
-    status: error instanceof Error && error.name === syntaxError ? "rejected" : "crashed",
+    status: isRejection(Object(error)) ? "rejected" : "crashed",
     message: messageOf(error),
   });
   return (css) => {
     try {
-      const output = operation(css);
-      return output instanceof Promise ? output.catch(failure) : output;
+      const answer = operation(css);
+      return answer instanceof Promise ? answer.catch(failure) : answer;
     } catch (error) {
       return failure(error);
     }
@@ -45,20 +52,31 @@ function guard(operation, syntaxError) {
 }
 
 /**
- * @param {string} kind The name of an npm package, and of its module in js/tools/.
- * @param {string} location See locatePackage.
- * @returns {LoadedTool | string} The tool, or why it cannot be had.
+ * @param {string} kind "module", or the name of an npm package with a file in js/tools/.
+ * @param {string} location The module or the package's install; empty to search from `folder`.
+ * @param {string} folder
+ * @returns {Promise<Tool & { release: { name: string, version: string } }>}
  */
-function loadTool(kind, location) {
+async function makeTool(kind, location, folder) {
+  if (kind === "module") return require("./user-module.cjs").loadUserModule(location);
+  const installed = locatePackage(kind, location, folder);
+  /** @type {MakeTool} */
+  const make = require(`../tools/${kind.replace(/^@(.*)\/.*/, "$1")}.cjs`);
+  return { release: installed, ...make(installed) };
+}
+
+/**
+ * @param {Parameters<typeof makeTool>} spec
+ * @returns {Promise<LoadedTool | string>} The tool, or why it cannot be had.
+ */
+async function loadTool(...spec) {
   try {
-    const installed = locatePackage(kind, location);
-    /** @type {Tool} */
-    const tool = require(`../tools/${kind}.cjs`)(installed);
+    const { release, parse, format, transform, isRejection } = await makeTool(...spec);
     return {
-      packageName: installed.name,
-      version: installed.version,
-      parse: guard(tool.parse, tool.syntaxError),
-      format: guard(tool.format, tool.syntaxError),
+      packageName: release.name,
+      version: release.version,
+      // In the order of the engine's Operation.
+      operations: [parse, format, transform].map((operation) => guard(operation, isRejection)),
     };
   } catch (error) {
     return messageOf(error);

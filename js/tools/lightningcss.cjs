@@ -1,12 +1,11 @@
 "use strict";
 
-/** @type {(installed: import("../lane/package.cjs").Installed) => import("../lane/tool.cjs").Tool} */
+/** @type {import("../lane/tool.cjs").MakeTool} */
 module.exports = (installed) => {
   /** @type {typeof import("lightningcss").transform} */
   const transform = installed.load().transform;
-  return {
-    syntaxError: "SyntaxError",
-    parse: (css) =>
-      transform({ filename: "input.css", code: Buffer.from(css), minify: false }).code,
-  };
+  /** @param {string} css */
+  const run = (css) =>
+    transform({ filename: "input.css", code: Buffer.from(css), minify: false }).code;
+  return { isRejection: (error) => error.name === "SyntaxError", parse: run, transform: run };
 };

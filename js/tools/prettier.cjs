@@ -9,8 +9,10 @@ function asPrettierReads(css) {
   return text.includes("\r") ? text.replaceAll(/\r\n?/g, "\n") : text;
 }
 
-/** @type {(installed: import("../lane/package.cjs").Installed) => import("../lane/tool.cjs").Tool} */
+/** @type {import("../lane/tool.cjs").MakeTool} */
 module.exports = (installed) => {
+  if (parseInt(installed.version) < 3)
+    throw new Error(`Prettier ${installed.version} is older than 3`);
   // The parser itself answers as `prettier.__debug.parse` does, in a third of the time.
   const plugin = installed.load("/plugins/postcss");
   /** @type {typeof import("prettier/standalone") | undefined} */
@@ -18,7 +20,7 @@ module.exports = (installed) => {
   /** @type {import("prettier").Plugin[] | undefined} */
   let plugins;
   return {
-    syntaxError: "SyntaxError",
+    isRejection: (error) => error.name === "SyntaxError",
     parse(css) {
       const tree = plugin.parsers.css.parse(asPrettierReads(css), { parser: "css" });
       return tree instanceof Promise ? tree.then(() => {}) : undefined;

@@ -25,6 +25,11 @@ function once(folder, key, install) {
   fs.writeFileSync(stamp, key);
 }
 
+export function findConda() {
+  const candidates = [process.env.MAMBA_EXE, "micromamba", "mamba", process.env.CONDA_EXE, "conda"];
+  return candidates.find((program) => program && hasProgram(program));
+}
+
 /**
  * @param {keyof typeof CONDA_PACKAGES} name
  * @returns {string} The environment's prefix.
@@ -35,9 +40,7 @@ export function condaEnvironment(name) {
   // An environment holds its own path, so it is made again if the checkout moves.
   once(prefix, `${prefix} ${packages}`, () => {
     const conda =
-      [process.env.MAMBA_EXE, "micromamba", "mamba", process.env.CONDA_EXE, "conda"].find(
-        (program) => program && hasProgram(program),
-      ) ??
+      findConda() ??
       stop(
         `micromamba, mamba or conda is needed to fetch ${packages.join(", ")}. Install one ` +
           "(https://mamba.readthedocs.io), or build with plain CMake: see docs/development.md.",

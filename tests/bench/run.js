@@ -1,9 +1,10 @@
 // `npm run bench [-- NAME… --cases=N]`. Each figure stands beside a baseline from the same run.
 import { parseArgs } from "node:util";
+import * as addon from "./addon.js";
 import * as campaign from "./campaign.js";
 import * as commands from "./commands.js";
 
-const benchmarks = { ...campaign, ...commands };
+const benchmarks = { ...campaign, ...commands, ...addon };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { cases: { type: "string", default: "150000" } },

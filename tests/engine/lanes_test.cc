@@ -88,7 +88,7 @@ TEST(Lanes, ASpareFromAnEarlierJobTakesOver) {
 
 std::string failureWith(std::string kind) {
   LaneSetup setup = plantedSetup();
-  setup.adapters.push_back({"third", std::move(kind), "", 1, true});
+  setup.adapters.push_back({"third", std::move(kind), "", "", 1, true});
   try {
     openLanes(setup).run(DescribeJob());
   } catch (const Error& error) {

@@ -55,8 +55,8 @@ struct PlantedHost final : LaneHost {
 
 LaneSetup plantedSetup(bool recoversByFork) {
   return {.command = {os::ownExecutable(), kAsLane},
-          .adapters = {{"steady", "steady", "", 1, recoversByFork},
-                       {"faulty", "faulty", "", 2, recoversByFork}},
+          .adapters = {{"steady", "steady", "", "", 1, recoversByFork},
+                       {"faulty", "faulty", "", "", 2, recoversByFork}},
           .timeoutMs = 100,
           .context = wire::encode(JobContext{SOURCE_DIR})};
 }

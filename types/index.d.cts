@@ -1,0 +1,208 @@
+import type { CommandOptions } from "./options.cjs";
+
+export type { AdapterList } from "./options.cjs";
+
+export type Status =
+  "accepted" | "accepted_with_errors" | "rejected" | "crashed" | "timed_out" | "unsupported";
+
+export interface Progress {
+  unit: string;
+  done: number;
+  total: number;
+  findings?: number;
+  elapsedMs: number;
+}
+
+/** What every function takes beside its command's options. */
+export interface Control {
+  /** Stops the work, which then rejects with the signal's reason. A campaign still writes its summary. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** What the command line would print on standard error. */
+  onNote?: (note: string) => void;
+}
+
+export type Options<Command extends keyof CommandOptions> = CommandOptions[Command] & Control;
+
+export interface TestCase {
+  id: string;
+  seed: string;
+  syntax: "css";
+  source: string;
+  tags: string[];
+  specRefs: string[];
+}
+
+export interface Result {
+  parser: string;
+  status: Status;
+  durationMs: number;
+  message?: string;
+  detail?: { transformedSource?: string; recoverableErrors?: number; parserStatus?: Status };
+}
+
+export interface Replay {
+  /** `<input>` for a string. */
+  file: string;
+  results: Result[];
+  interesting: boolean;
+  reason: string;
+  fingerprint: string;
+  family: string | null;
+}
+
+export type Reduction = { file: string; results: Result[] } & (
+  | { interesting: true; source: string; attempts: number; out?: string }
+  | { interesting: false; source?: undefined }
+);
+
+export interface Finding {
+  testCase: TestCase;
+  results: Result[];
+  interesting: true;
+  reason: string;
+  family?: string;
+}
+
+export interface MinimizedFinding {
+  original: Finding;
+  minimizedSource: string;
+  minimizedResults: Result[];
+  attempts: number;
+  durationMs: number;
+}
+
+export interface FindingRow {
+  id: string;
+  /** The minimized source, if there is one; `results` and `reason` are of this text. */
+  source: string;
+  results: Result[];
+  reason: string;
+  finding: Finding | MinimizedFinding;
+  roundTrip?: { oracle: string; originalCase: TestCase; originalResults: Result[] };
+  jsonPath?: string;
+  cssPath?: string;
+}
+
+export interface Summary<Counts> {
+  completedAt: string;
+  environment: {
+    node: string;
+    parsers: {
+      parser: string;
+      packageName: string;
+      version?: string;
+      gitHead?: string;
+      location?: string;
+    }[];
+  };
+  run: Record<string, string | number | boolean | null>;
+  counts: Counts;
+  interrupted: boolean;
+  performance: Record<string, number>;
+  summaryPath?: string;
+}
+
+export interface FuzzSummary extends Summary<
+  Record<
+    | "iterations"
+    | "newFindings"
+    | "knownSkipped"
+    | "duplicateSkipped"
+    | "knownSourceFingerprints"
+    | "knownIssueFamilies"
+    | "unconfirmedSuspects",
+    number
+  >
+> {
+  coverage: Record<"generatedTags" | "generatedSpecRefs", { name: string; count: number }[]>;
+}
+
+/** A gate that fails resolves too, with `passed` false. */
+export interface Gate {
+  subject: string;
+  passed: boolean;
+  counts: Record<string, number>;
+  problems: { rule: string; file: string; message: string }[];
+  remarks: { rule: string; file: string; message: string }[];
+}
+
+export interface Timing {
+  parser: string;
+  iterations: number;
+  totalMs: number;
+  avgMs: number;
+  parsesPerSecond: number;
+  statusCounts: Partial<Record<Status, number>>;
+}
+
+export interface Fetched {
+  indexedSpecs: number;
+  indexPath: string;
+  corpusPath?: string;
+  downloadedSpecs?: number;
+  failedSpecs?: number;
+  examples?: number;
+}
+
+export interface Promotion {
+  finding: string;
+  outcome: "filed" | "already-filed" | "stale";
+  id?: string;
+  cssPath?: string;
+  notePath?: string;
+  inReadme?: boolean;
+}
+
+/** Iterate it for the findings as they come; await it for the result. Leaving the loop stops it. */
+export interface Run<Outcome>
+  extends AsyncIterable<FindingRow>, Pick<Promise<Outcome>, "then" | "catch" | "finally"> {}
+
+export type Predicate = (css: string) => boolean | PromiseLike<boolean>;
+type ReplayOptions = Omit<Options<"replay">, "file" | "dir">;
+
+export function generate(options?: Options<"generate">): Promise<TestCase[]>;
+export function replay(css: string, options?: ReplayOptions): Promise<Replay>;
+export function replay(css: readonly string[], options?: ReplayOptions): Promise<Replay[]>;
+export function replay(options: Options<"replay">): Promise<Replay[]>;
+/** Shrinks the text for as long as the predicate holds. No tool is run. */
+export function reduce(
+  css: string,
+  how:
+    | Predicate
+    | ({ predicate: Predicate } & Pick<
+        Options<"reduce">,
+        "minimizeAttempts" | "byteMinimize" | "signal"
+      >),
+): Promise<{ source: string; attempts: number }>;
+/** Shrinks the text for as long as the tools answer the same. */
+export function reduce(css: string, options?: Omit<Options<"reduce">, "file">): Promise<Reduction>;
+export function reduce(options: Options<"reduce">): Promise<Reduction>;
+export function fuzz(options?: Options<"fuzz">): Run<FuzzSummary>;
+export function benchAdapters(options?: Options<"bench-adapters">): Promise<Timing[]>;
+export function fetchSpecs(options?: Options<"fetch-specs">): Promise<Fetched>;
+export function promote(options: Options<"promote">): Promise<Promotion[]>;
+export function verifySpecCorpus(options?: Options<"verify-spec-corpus">): Promise<Gate>;
+export function verifyGeneratorCoverage(
+  options?: Options<"verify-generator-coverage">,
+): Promise<Gate>;
+export function verifyLightningRoundtrip(
+  options?: Options<"verify-lightning-roundtrip">,
+): Run<Gate & Summary<Gate["counts"]>>;
+export function verifyPrettierRoundtrip(
+  options?: Options<"verify-prettier-roundtrip">,
+): Run<Gate & Summary<Gate["counts"]>>;
+export function verifyFindingsKnown(options: Options<"verify-findings-known">): Promise<Gate>;
+export function verifyCases(options: Options<"verify-cases">): Promise<Gate>;
+export function verifyReportReady(options?: Options<"verify-report-ready">): Promise<Gate>;
+/** Ends the warm lanes, so that the next call loads the tools anew. The process can exit without it. */
+export function close(): void;
+
+/** What a module for the `adapter` option exports. Each function may be async. */
+export interface AdapterModule {
+  /** Throws a SyntaxError to reject. May return `{ status, message }`; any other tree is ignored. */
+  parse(css: string): unknown;
+  format?(css: string, options: object): string | PromiseLike<string>;
+  transform?(css: string, options: object): string | PromiseLike<string>;
+  version?: string;
+}
