@@ -9,8 +9,9 @@
 
 namespace fuzzer {
 
-// Tells a spare to look whether it has become the worker.
-inline constexpr int kWakeSignal = SIGUSR2;
+// Tells a spare to look whether it has become the worker. One that comes after the spare has woken
+// by itself must do no harm, and this signal is ignored by default.
+inline constexpr int kWakeSignal = SIGURG;
 
 // Keeps the lane until the supervisor hangs up, then ends all of the lane's processes and exits.
 // Returns only in a forked child, which is to be the worker.

@@ -42,21 +42,6 @@ std::vector<std::string> environmentWith(const std::vector<std::string>& changes
   return entries;
 }
 
-using AddressRange = std::pair<uintptr_t, uintptr_t>;
-
-// The address space without the kernel's own mappings, at which madvise would give up.
-std::vector<AddressRange> ordinaryAddressRanges() {
-  constexpr uintptr_t kUserSpaceEnd = (uintptr_t{1} << 47) - 4096;
-  std::vector<AddressRange> ranges{{0, kUserSpaceEnd}};
-  std::ifstream maps("/proc/self/maps");
-  for (std::string line; std::getline(maps, line);) {
-    if (!contains(line, " [vvar") && !contains(line, " [vdso")) continue;
-    ranges.back().second = std::stoull(line, nullptr, 16);
-    ranges.emplace_back(std::stoull(line.substr(line.find('-') + 1), nullptr, 16), kUserSpaceEnd);
-  }
-  return ranges;
-}
-
 }  // namespace
 
 SharedMemory SharedMemory::create(size_t size) {
@@ -147,9 +132,14 @@ Descriptor watchProcess(pid_t process) {
 }
 
 pid_t forkWithAllMemory() {
-  static const std::vector<AddressRange> kRanges = ordinaryAddressRanges();
-  // The holes in a range make the call report ENOMEM, after it has done its work.
-  for (const auto& [begin, end] : kRanges) syscall(SYS_madvise, begin, end - begin, MADV_DOFORK);
+  // One mapping at a time: over a range, madvise gives up at the first that belongs to the kernel.
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    char* dash = nullptr;
+    const uintptr_t begin = std::strtoull(line.c_str(), &dash, 16);
+    syscall(SYS_madvise, begin, std::strtoull(dash + 1, nullptr, 16) - begin, MADV_DOFORK);
+  }
+  maps.close();
   return fork();
 }
 

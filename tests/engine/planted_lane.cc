@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "engine/base/error.h"
+#include "engine/lanes/keeper.h"
 
 namespace fuzzer {
 namespace {
@@ -16,7 +17,14 @@ bool isFirstTime(std::string_view source) {
 }
 
 struct Steady final : Adapter {
-  Result run(Operation, std::string_view) override { return {.output = cat(calls++)}; }
+  Result run(Operation, std::string_view) override {
+    // A late wake-up must be harmless even where it is not blocked, as on Node's stack.
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
+    raise(kWakeSignal);
+    return {.output = cat(calls++)};
+  }
   Release release() const override { return {"steady", "1.0.0"}; }
   int calls = 0;
 };
