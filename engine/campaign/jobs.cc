@@ -86,8 +86,11 @@ Timing BenchJob::run(const Workshop& lane) const {
 }
 
 JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& description) {
-  return [context = wire::decode<JobContext>(setup.context), description,
-          generator = std::shared_ptr<Generator>()](std::string_view job, Runner& runner) mutable {
+  auto decoded = wire::decode<JobContext>(setup.context);
+  if (decoded.families.empty())
+    decoded.families = loadFamilies({fs::path(decoded.packageRoot) / kOurFamilies});
+  return [context = std::move(decoded), description, generator = std::shared_ptr<Generator>()](
+             std::string_view job, Runner& runner) mutable {
     const Workshop lane{runner, description, context.families, [&]() -> const Generator& {
                           if (!generator)
                             generator = std::make_shared<CssGenerator>(context.packageRoot,

@@ -18,7 +18,7 @@ namespace fuzzer {
 // What a lane's jobs have in common. It travels as LaneSetup::context.
 struct JobContext {
   std::string packageRoot;
-  std::vector<Family> families;
+  std::vector<Family> families;  // If empty, ours.
   std::vector<SpecExample> examples;
 
   auto fields() { return std::tie(packageRoot, families, examples); }

@@ -35,12 +35,10 @@ void setIfKnown(Json& object, const char* key, const std::string& value) {
   if (!value.empty()) object[key] = value;
 }
 
+// Without a file of the user's, a lane reads ours itself: once, and not for each warm call.
 std::vector<Family> familiesOf(const Invocation& call) {
-  const fs::path ours = call.host.packageRoot / "data/families.json";
-  if (call.options.has("families")) return loadFamilies({call.options.text("families"), ours});
-  // Reading them takes longer than a warm replay does.
-  static const std::vector<Family> kOurs = loadFamilies({ours});
-  return kOurs;
+  if (!call.options.has("families")) return {};
+  return loadFamilies({call.options.text("families"), call.host.packageRoot / kOurFamilies});
 }
 
 }  // namespace

@@ -10,8 +10,8 @@ namespace {
 // A death loses what the JIT has learned since the spare was made, and each new spare costs a
 // copy of every page that is written next. So renew often while young, and then seldom.
 constexpr double kYoungRenewalMs = 60;
-constexpr double kOldRenewalMs = 1500;
-constexpr double kRenewalShareOfAge = 0.125;
+constexpr double kOldRenewalMs = 10'000;
+constexpr double kRenewalShareOfAge = 0.25;
 
 }  // namespace
 

@@ -12,6 +12,8 @@
 
 namespace fuzzer {
 
+inline constexpr const char* kOurFamilies = "data/families.json";
+
 struct Demand {
   std::string tool;
   Status status = Status::kRejected;
