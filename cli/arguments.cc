@@ -36,8 +36,10 @@ void declare(CLI::App& program, const Command& command) {
     const std::string help = spec.helpWithDefault();
     if (spec.kind == OptionKind::kSwitch) {
       app.add_flag(cat("--", spec.name))->description(help);
-    } else if (spec.kind == OptionKind::kOperand) {
-      app.add_option(std::string(spec.name))->description(help)->type_name("PATH")->required();
+    } else if (spec.kind == OptionKind::kOperand || spec.kind == OptionKind::kOperands) {
+      CLI::Option* option = app.add_option(std::string(spec.name));
+      option->description(help)->type_name("PATH")->required();
+      if (spec.kind == OptionKind::kOperands) option->expected(1, -1)->allow_extra_args();
     } else {
       CLI::Option* option = app.add_option(cat("--", spec.name));
       option->description(help)->type_name(valueName(spec.kind));

@@ -31,7 +31,51 @@ void printFinding(const Row& row, Terminal& terminal) {
                    '\n'));
 }
 
+// One short line, whatever the text.
+std::string brief(std::string_view text) {
+  constexpr size_t kWidth = 72;
+  size_t size = std::min(text.size(), kWidth);
+  while (size < text.size() && isContinuationByte(text[size])) --size;
+  return markdown::code(cat(text.substr(0, size), size < text.size() ? "…" : ""));
+}
+
+void printCauses(const Json& causes, Terminal& terminal) {
+  constexpr size_t kShown = 15;
+  if (causes.empty()) return;
+  terminal.out('\n' + markdown::tableHead({"Kind", "Tool", "Hits", "Pattern"}));
+  for (size_t index = 0; index < std::min(causes.size(), kShown); ++index) {
+    const Json& cause = causes[index];
+    terminal.out(markdown::row({str(cause["kind"]), str(cause["tool"]), cat(count(cause["hits"])),
+                                brief(str(cause["pattern"]))}));
+  }
+  const auto lenient = std::count_if(causes.begin(), causes.end(),
+                                     [](const Json& cause) { return cause["kind"] == "leniency"; });
+  terminal.out(
+      cat('\n', counted(causes.size(), "cause"), " in all, ", lenient, " of them leniency.\n"));
+}
+
+void printCheck(const Row& row, Terminal& terminal) {
+  const auto placeOf = [&](const Json& at) {
+    return at.contains("line")
+               ? cat(row.text("file"), ':', count(at["line"]), ':', count(at["column"]))
+               : row.text("file");
+  };
+  const auto linkOf = [](const Json& spec) {
+    return str(spec["url"]).empty() ? "" : cat("  ", str(spec["url"]), '\n');
+  };
+  const Json& spec = row["spec"];
+  terminal.out(spec["verdict"] == "valid" ? row.text("file") + ": valid\n"
+                                          : cat(placeOf(spec), ": ", str(spec["verdict"]), ": ",
+                                                str(spec["reason"]), '\n', linkOf(spec)));
+  for (const Json& problem : row["problems"]) {
+    terminal.out(cat(placeOf(problem), ": ", str(problem["kind"]), ": ", str(problem["tool"]), ": ",
+                     str(problem["message"]), "\n  reduced to ",
+                     brief(trim(str(problem["source"]))), '\n', linkOf(problem["spec"])));
+  }
+}
+
 void printSummary(const Row& row, Terminal& terminal) {
+  printCauses(row["causes"], terminal);
   const Json& counts = row["counts"];
   terminal.out(cat(row["interrupted"] == true ? "Interrupted after " : "Completed ",
                    counted(count(counts["iterations"]), "iteration"), " in ",
@@ -41,6 +85,7 @@ void printSummary(const Row& row, Terminal& terminal) {
   if (const uint64_t suspects = count(counts["unconfirmedSuspects"])) {
     terminal.out(cat("Not given the full timeout: ", counted(suspects, "suspected hang"), ".\n"));
   }
+  if (row.value.contains("causesPath")) terminal.out(cat("Causes: ", row.text("causesPath"), '\n'));
   if (row.value.contains("summaryPath"))
     terminal.out(cat("Summary: ", row.text("summaryPath"), '\n'));
 }
@@ -141,11 +186,17 @@ void printNothing(const Row& /*row*/, Terminal& /*terminal*/) {}
 
 void printText(std::string_view command, const Row& row, Terminal& terminal) {
   static const std::map<std::string_view, void (*)(const Row&, Terminal&)> kPrinters = {
-      {"bench-adapters", printTiming}, {"fetch-specs", printFetch},
-      {"finding", printFinding},       {"gate", printGate},
-      {"generate", printCase},         {"mismatch", printNothing},
-      {"promote", printPromotion},     {"reduce", printReduction},
-      {"replay", printReplay},         {"roundtrip-summary", printNothing},
+      {"bench-adapters", printTiming},
+      {"check", printCheck},
+      {"fetch-specs", printFetch},
+      {"finding", printFinding},
+      {"gate", printGate},
+      {"generate", printCase},
+      {"mismatch", printNothing},
+      {"promote", printPromotion},
+      {"reduce", printReduction},
+      {"replay", printReplay},
+      {"roundtrip-summary", printNothing},
       {"summary", printSummary},
   };
   kPrinters.at(row.value.contains("type") ? row.text("type") : command)(row, terminal);

@@ -42,13 +42,15 @@ async function rowsInTurn(command, options, sources) {
 }
 
 /**
- * @param {string | string[] | Options} input
- * @param {Options} [options]
+ * For commands that take one text, a list of texts, or options that name files.
+ * @type {(command: string) => (input: string | string[] | Options, options?: Options) => Promise<any>}
  */
-async function replay(input, options = {}) {
-  if (typeof input === "string") return (await rowsInTurn("replay", options, [input]))[0];
-  return Array.isArray(input) ? rowsInTurn("replay", options, input) : rowsInTurn("replay", input);
-}
+const onTexts =
+  (command) =>
+  async (input, options = {}) => {
+    if (typeof input === "string") return (await rowsInTurn(command, options, [input]))[0];
+    return Array.isArray(input) ? rowsInTurn(command, options, input) : rowsInTurn(command, input);
+  };
 
 /**
  * @param {string} source
@@ -95,7 +97,8 @@ const campaign =
   (options = {}) =>
     new Run(command, options);
 
-exports.replay = replay;
+exports.replay = onTexts("replay");
+exports.check = onTexts("check");
 exports.reduce = reduce;
 exports.generate = allRows("generate");
 exports.benchAdapters = allRows("bench-adapters");

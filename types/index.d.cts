@@ -56,12 +56,54 @@ export type Reduction = { file: string; results: Result[] } & (
   | { interesting: false; source?: undefined }
 );
 
+export interface Verdict {
+  verdict: "valid" | "invalid" | "unknown";
+  reason: string;
+  url: string;
+}
+
+export type Kind = "crash" | "hang" | "rejects-valid" | "leniency";
+
+export interface Problem {
+  kind: Kind;
+  tool: string;
+  message: string;
+  /** The id of its cause. */
+  cause: string;
+}
+
+interface Example {
+  /** A reduced case, on which `spec` is the verdict. */
+  source: string;
+  pattern: string;
+  spec: Verdict;
+  confirmedBy: "spec" | null;
+}
+
+export interface Cause extends Example, Omit<Problem, "cause"> {
+  id: string;
+  title: string;
+  hits: number;
+  findings: string[];
+  aliases: string[];
+}
+
+export interface Check {
+  file: string;
+  spec: Verdict & { line?: number; column?: number };
+  results: Result[];
+  problems: (Problem & Example & { line: number; column: number })[];
+}
+
 export interface Finding {
   testCase: TestCase;
   results: Result[];
   interesting: true;
   reason: string;
   family?: string;
+  /** These two are absent in round trips. */
+  spec?: Verdict;
+  problems?: Problem[];
 }
 
 export interface MinimizedFinding {
@@ -111,10 +153,15 @@ export interface FuzzSummary extends Summary<
     | "duplicateSkipped"
     | "knownSourceFingerprints"
     | "knownIssueFamilies"
-    | "unconfirmedSuspects",
+    | "unconfirmedSuspects"
+    | "perCauseSkipped"
+    | "causes",
     number
   >
 > {
+  /** The most serious first. */
+  causes: Cause[];
+  causesPath?: string;
   coverage: Record<"generatedTags" | "generatedSpecRefs", { name: string; count: number }[]>;
 }
 
@@ -165,6 +212,12 @@ export function generate(options?: Options<"generate">): Promise<TestCase[]>;
 export function replay(css: string, options?: ReplayOptions): Promise<Replay>;
 export function replay(css: readonly string[], options?: ReplayOptions): Promise<Replay[]>;
 export function replay(options: Options<"replay">): Promise<Replay[]>;
+export function check(css: string, options?: Omit<Options<"check">, "paths">): Promise<Check>;
+export function check(
+  css: readonly string[],
+  options?: Omit<Options<"check">, "paths">,
+): Promise<Check[]>;
+export function check(options: Options<"check">): Promise<Check[]>;
 /** Shrinks the text for as long as the predicate holds. No tool is run. */
 export function reduce(
   css: string,

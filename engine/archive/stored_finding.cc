@@ -28,7 +28,8 @@ StoredFinding StoredFinding::read(const fs::path& path) {
 std::vector<FoundFile> findReports(const fs::path& root) {
   std::vector<FoundFile> files = findFiles(root, ".json");
   std::erase_if(files, [](const FoundFile& file) {
-    return file.path.filename() == kCampaignSummary || file.path.filename() == kRoundTripSummary;
+    const fs::path name = file.path.filename();
+    return name == kCampaignSummary || name == kRoundTripSummary || name == kCausesFile;
   });
   return files;
 }

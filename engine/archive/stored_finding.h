@@ -20,7 +20,7 @@ struct StoredFinding {
   std::vector<std::string> specRefs;
 };
 
-// The JSON files below `root` that are not a campaign's summary, or the one file.
+// The JSON files below `root` that are not a campaign's summary or causes, or the one file.
 std::vector<FoundFile> findReports(const fs::path& root);
 
 }  // namespace fuzzer::archive

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <list>
 #include <set>
 #include <unordered_set>
 
@@ -14,8 +15,11 @@ namespace fuzzer {
 namespace {
 
 constexpr uint64_t kBatchCases = 250;
-// How many findings may wait behind a slow one before the lanes stop scanning.
-constexpr size_t kMaxWaiting = 20'000;
+// How far the lanes may scan ahead of a slow batch.
+constexpr uint64_t kMaxCasesInFlight = 200'000;
+// A batch is diagnosed with what was learned up to so many batches before it: always exactly that,
+// so that the number of lanes changes nothing. It is also how many can be diagnosed at once.
+constexpr size_t kDiagnosisLag = 4;
 
 // Each suspect costs a full timeout, as much as ten thousand cases do. The first of each tool is
 // always settled, and so is every one in a short run; the rest get a share of the lanes' time.
@@ -44,32 +48,39 @@ class SuspectBudget {
   double spentMs_ = 0;
 };
 
-// A place in the order of commits: a finding on its way, or the end of a batch.
-struct Slot {
-  std::optional<Finding> finding;
-  Future<Settlement> settlement;
-  Future<MinimizeJob::Reply> minimized;
-  std::unique_ptr<Scan> finishedScan;
+// The stages that a batch of cases goes through, in order. Each leaves its stage in its turn.
+struct Batch {
+  Future<Scan> scanning;
+  Scan scan;
+  std::vector<std::pair<size_t, Future<Settlement>>> settling;  // By place among the findings.
+  Future<Diagnoses> diagnosing;
+  std::vector<Future<MinimizeJob::Reply>> minimizing;  // One for each finding, or none.
+  size_t committed = 0;
 };
 
 class Campaign {
  public:
   Campaign(const CampaignPlan& plan, const Lanes& lanes, const CampaignListener& listener,
            CampaignTotals& totals)
-      : plan_(plan), lanes_(lanes), listener_(listener), totals_(totals), budget_(plan) {}
+      : plan_(plan),
+        lanes_(lanes),
+        listener_(listener),
+        totals_(totals),
+        budget_(plan),
+        signatureCounts_(kDiagnosisLag, totals.causes.signatures().size()) {}
 
   void run() {
     Stopwatch sinceProgress;
     while (totals_.cases < plan_.cases) {
       submitScans();
       lanes_.wait();
-      for (; !scans_.empty() && scans_.front().isReady(); scans_.pop_front()) {
-        enqueue(scans_.front().take());
+      // A batch that needs no lane for a stage frees the one behind it at once.
+      for (bool moved = true; moved;) {
+        moved = advance(scanning_, settling_, &Campaign::finishScan);
+        moved |= advance(settling_, diagnosing_, &Campaign::startDiagnosis);
+        moved |= advance(diagnosing_, committing_, &Campaign::finishDiagnosis);
       }
-      for (; !slots_.empty() && commit(slots_.front()); slots_.pop_front()) {
-        // Writing takes a while, in which no lane should sit idle.
-        lanes_.pool().poll(0);
-      }
+      while (!committing_.empty() && commit(committing_.front())) committing_.pop_front();
       if (sinceProgress.milliseconds() > 200) {
         sinceProgress = {};
         listener_.onProgress();
@@ -78,29 +89,59 @@ class Campaign {
   }
 
  private:
+  using Stage = std::list<Batch>;
+
+  bool advance(Stage& from, Stage& to, bool (Campaign::*step)(Batch&)) {
+    if (from.empty() || !(this->*step)(from.front())) return false;
+    to.splice(to.end(), from, from.begin());
+    return true;
+  }
+
   void submitScans() {
     const LanePool& pool = lanes_.pool();
     while (submitted_ < plan_.cases && pool.backlog() < pool.maxLanes() &&
-           slots_.size() + scans_.size() * kBatchCases / 8 < kMaxWaiting) {
+           submitted_ - totals_.cases < kMaxCasesInFlight) {
       const uint64_t count = std::min(kBatchCases, plan_.cases - submitted_);
-      scans_.push_back(lanes_.submit(ScanJob{plan_.oracle, plan_.seed, submitted_, count}));
+      scanning_.push_back({lanes_.submit(ScanJob{plan_.oracle, plan_.seed, submitted_, count})});
       submitted_ += count;
     }
   }
 
-  void enqueue(Scan scan) {
-    for (Finding& finding : std::exchange(scan.findings, {})) {
-      Slot& slot = slots_.emplace_back();
+  bool finishScan(Batch& batch) {
+    if (!batch.scanning.isReady()) return false;
+    batch.scan = batch.scanning.take();
+    for (Finding& finding : std::exchange(batch.scan.findings, {})) {
       const Result* suspect = findStatus(finding.results, Status::kSuspect);
       if (suspect == nullptr) {
-        admit(slot, std::move(finding));
+        batch.scan.findings.push_back(std::move(finding));
       } else if (budget_.admits(suspect->tool, lanes_.pool().stats().toolMs)) {
-        slot.settlement = lanes_.submit(SettleJob{plan_.oracle, std::move(finding), hangs_});
+        batch.settling.emplace_back(
+            batch.scan.findings.size(),
+            lanes_.submit(SettleJob{plan_.oracle, std::move(finding), hangs_}));
       } else {
         ++totals_.unconfirmedSuspects;
       }
     }
-    slots_.emplace_back().finishedScan = std::make_unique<Scan>(std::move(scan));
+    return true;
+  }
+
+  bool settle(Batch& batch) {
+    // From the back, so that the places before stay true.
+    for (; !batch.settling.empty(); batch.settling.pop_back()) {
+      auto& [place, future] = batch.settling.back();
+      if (!future.isReady()) return false;
+      Settlement settlement = future.take();
+      if (settlement.isRepeat) {
+        ++totals_.duplicates;
+        budget_.refundTimeout();
+      }
+      for (Finding& finding : settlement.findings) {
+        if (findStatus(finding.results, Status::kTimedOut) != nullptr)
+          hangs_.push_back(settlement.reducedText);
+        batch.scan.findings.insert(batch.scan.findings.begin() + place, std::move(finding));
+      }
+    }
+    return true;
   }
 
   bool isNew(std::unordered_set<uint64_t>& seen, const Finding& finding) {
@@ -115,43 +156,78 @@ class Campaign {
     return added;
   }
 
-  void admit(Slot& slot, Finding finding) {
-    if (!isNew(seenRaw_, finding)) return;
-    if (plan_.minimize) {
-      slot.minimized = lanes_.submit(
-          MinimizeJob{{finding.testCase.source, finding.results, finding.family}, *plan_.minimize});
+  static void keepIf(std::vector<Finding>& findings,
+                     const std::function<bool(const Finding&)>& keeps) {
+    for (Finding& finding : std::exchange(findings, {})) {
+      if (keeps(finding)) findings.push_back(std::move(finding));
     }
-    slot.finding = std::move(finding);
   }
 
-  void settle(Slot& slot, Settlement settlement) {
-    if (settlement.isRepeat) {
-      ++totals_.duplicates;
-      budget_.refundTimeout();
+  bool startDiagnosis(Batch& batch) {
+    if (!settle(batch) || signatureCounts_.empty()) return false;
+    keepIf(batch.scan.findings, [&](const Finding& finding) { return isNew(seenRaw_, finding); });
+    if (plan_.findsCauses && !batch.scan.findings.empty()) {
+      const std::vector<Signature>& all = totals_.causes.signatures();
+      DiagnoseJob job{{},
+                      plan_.minimize ? Inquiry::kMinimizing : Inquiry::kCampaign,
+                      {all.begin(), all.begin() + signatureCounts_.front()}};
+      for (const Finding& finding : batch.scan.findings)
+        job.cases.push_back({finding.testCase.source, finding.results});
+      batch.diagnosing = lanes_.submit(std::move(job));
     }
-    for (Finding& finding : settlement.findings) {
-      if (findStatus(finding.results, Status::kTimedOut) != nullptr) {
-        hangs_.push_back(settlement.reducedText);
+    signatureCounts_.pop_front();
+    return true;
+  }
+
+  bool isWanted(const Finding& finding) {
+    const std::vector<Problem>& problems = finding.diagnosis->problems;
+    CauseBook& book = totals_.causes;
+    if (book.areAllKnown(problems)) {
+      ++totals_.known;
+      return false;
+    }
+    book.countHits(problems);
+    if (plan_.findingsPerCause == 0 || book.admit(problems, plan_.findingsPerCause)) return true;
+    ++totals_.capped;
+    return false;
+  }
+
+  bool finishDiagnosis(Batch& batch) {
+    std::vector<Finding>& findings = batch.scan.findings;
+    if (batch.diagnosing.isPending()) {
+      if (!batch.diagnosing.isReady()) return false;
+      Diagnoses reply = batch.diagnosing.take();
+      totals_.causes.learn(std::move(reply.discoveries));
+      for (size_t index = 0; index < findings.size(); ++index)
+        findings[index].diagnosis = std::move(reply.diagnoses[index]);
+      keepIf(findings, [&](const Finding& finding) { return isWanted(finding); });
+    }
+    signatureCounts_.push_back(totals_.causes.signatures().size());
+    for (const Finding& finding : plan_.minimize ? std::span(findings) : std::span<Finding>()) {
+      batch.minimizing.push_back(lanes_.submit(MinimizeJob{
+          {finding.testCase.source, finding.results, finding.family}, *plan_.minimize}));
+    }
+    return true;
+  }
+
+  bool commit(Batch& batch) {
+    Scan& scan = batch.scan;
+    for (; batch.committed < scan.findings.size(); ++batch.committed) {
+      Finding& finding = scan.findings[batch.committed];
+      if (plan_.minimize) {
+        if (!batch.minimizing[batch.committed].isReady()) return false;
+        finding.minimized = batch.minimizing[batch.committed].take();
+        if (!isNew(seenMinimized_, finding)) continue;
       }
-      admit(slot, std::move(finding));
-    }
-  }
-
-  // False if the slot still waits for a lane.
-  bool commit(Slot& slot) {
-    if (slot.settlement.isReady()) settle(slot, slot.settlement.take());
-    if (slot.minimized.isReady()) slot.finding->minimized = slot.minimized.take();
-    if (slot.settlement.isPending() || slot.minimized.isPending()) return false;
-    if (slot.finding && (!plan_.minimize || isNew(seenMinimized_, *slot.finding))) {
-      listener_.onFinding(*slot.finding);
+      listener_.onFinding(finding);
       ++totals_.findings;
+      // Writing takes a while, in which no lane should sit idle.
+      lanes_.pool().poll(0);
     }
-    if (const Scan* scan = slot.finishedScan.get()) {
-      totals_.cases += scan->cases;
-      addTo(totals_.counts, scan->counts);
-      addTo(totals_.tags, scan->tags);
-      addTo(totals_.specRefs, scan->specRefs);
-    }
+    totals_.cases += scan.cases;
+    addTo(totals_.counts, scan.counts);
+    addTo(totals_.tags, scan.tags);
+    addTo(totals_.specRefs, scan.specRefs);
     return true;
   }
 
@@ -161,8 +237,12 @@ class Campaign {
   CampaignTotals& totals_;
   SuspectBudget budget_;
   uint64_t submitted_ = 0;
-  std::deque<Future<Scan>> scans_;
-  std::deque<Slot> slots_;
+  Stage scanning_;
+  Stage settling_;
+  Stage diagnosing_;
+  Stage committing_;
+  // How many signatures each of the next batches may know.
+  std::deque<size_t> signatureCounts_;
   // Two sets, because each then fills in the order of the cases, however the lanes interleave.
   std::unordered_set<uint64_t> seenRaw_;
   std::unordered_set<uint64_t> seenMinimized_;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "engine/campaign/lanes.h"
+#include "engine/triage/cause_book.h"
 #include "engine/triage/known_set.h"
 
 namespace fuzzer {
@@ -18,6 +19,8 @@ struct CampaignPlan {
   uint64_t timeoutMs = 0;
   std::optional<reduce::Limits> minimize;
   KnownSet known;
+  bool findsCauses = false;
+  uint64_t findingsPerCause = 0;     // Zero: no cap.
   bool settlesEverySuspect = false;  // Whatever it costs, as a gate must.
 };
 
@@ -26,11 +29,13 @@ struct CampaignTotals {
   uint64_t cases = 0;
   uint64_t findings = 0;
   uint64_t known = 0;
+  uint64_t capped = 0;  // Findings whose causes all had their fill.
   uint64_t duplicates = 0;
   uint64_t unconfirmedSuspects = 0;
   Tally counts;  // The oracle's own.
   Tally tags;
   Tally specRefs;
+  CauseBook causes;  // May start with the causes of filed cases.
 };
 
 struct CampaignListener {

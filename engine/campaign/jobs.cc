@@ -14,11 +14,17 @@ namespace {
 std::vector<Finding> judge(const Workshop& lane, const std::string& oracle, std::vector<Case> cases,
                            Patience patience, Tally& counts) {
   std::vector<Finding> findings =
-      oracleNamed(oracle)(std::move(cases), lane.runner, patience, counts);
+      oracleNamed(oracle)(std::move(cases), {lane.runner, lane.referee(), patience, counts});
   for (Finding& finding : findings) {
     finding.family = classify(lane.families, finding.testCase.source, finding.results, lane.runner);
   }
   return findings;
+}
+
+template <class T, class... Arguments>
+const T& loadOnce(std::shared_ptr<T>& slot, const Arguments&... arguments) {
+  if (!slot) slot = std::make_shared<T>(arguments...);
+  return *slot;
 }
 
 }  // namespace
@@ -54,8 +60,10 @@ Scan ScanJob::run(const Workshop& lane) const {
 
 Settlement SettleJob::run(const Workshop& lane) const {
   Settlement settlement;
-  settlement.reducedText =
-      reduce::minimizeSuspect({suspect.testCase.source, suspect.results}, lane.runner);
+  const Result* hang = findStatus(suspect.results, Status::kSuspect);
+  settlement.reducedText = reduce::reduceWhile(suspect.testCase.source, [&](std::string_view text) {
+    return reduce::repeats(*hang, hang - suspect.results.data(), text, lane.runner);
+  });
   settlement.isRepeat = std::ranges::count(knownHangs, settlement.reducedText) > 0;
   if (!settlement.isRepeat) {
     Tally countedAlready;
@@ -67,9 +75,27 @@ Settlement SettleJob::run(const Workshop& lane) const {
 
 MinimizeJob::Reply MinimizeJob::run(const Workshop& lane) const {
   const Stopwatch stopwatch;
-  auto minimized = reduce::minimize(original, lane.families, lane.runner, limits);
+  auto minimized = reduce::minimize(original, lane.families, lane.referee(), lane.runner, limits);
   if (minimized) minimized->durationMs = stopwatch.milliseconds();
   return minimized;
+}
+
+Diagnoses DiagnoseJob::run(const Workshop& lane) const {
+  Diagnoser diagnoser(lane.referee(), lane.runner, inquiry, known);
+  Diagnoses reply;
+  for (const Observation& each : cases)
+    reply.diagnoses.push_back(diagnoser.diagnose(each.source, each.results));
+  reply.discoveries = diagnoser.takeDiscoveries();
+  return reply;
+}
+
+Checked CheckJob::run(const Workshop& lane) const {
+  Diagnoser diagnoser(lane.referee(), lane.runner, Inquiry::kCheck, {});
+  Checked checked{parseOne(source, lane.runner)};
+  checked.diagnosis = diagnoser.diagnose(source, checked.results);
+  checked.causes = diagnoser.takeDiscoveries().causes;
+  for (Result& result : checked.results) result.output.reset();
+  return checked;
 }
 
 Timing BenchJob::run(const Workshop& lane) const {
@@ -89,14 +115,13 @@ JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& descrip
   auto decoded = wire::decode<JobContext>(setup.context);
   if (decoded.families.empty())
     decoded.families = loadFamilies({fs::path(decoded.packageRoot) / kOurFamilies});
-  return [context = std::move(decoded), description, generator = std::shared_ptr<Generator>()](
-             std::string_view job, Runner& runner) mutable {
-    const Workshop lane{runner, description, context.families, [&]() -> const Generator& {
-                          if (!generator)
-                            generator = std::make_shared<CssGenerator>(context.packageRoot,
-                                                                       context.examples);
-                          return *generator;
-                        }};
+  return [context = std::move(decoded), description, generator = std::shared_ptr<CssGenerator>(),
+          referee = std::shared_ptr<Referee>()](std::string_view job, Runner& runner) mutable {
+    const Workshop lane{runner, description, context.families,
+                        [&]() -> const Generator& {
+                          return loadOnce(generator, context.packageRoot, context.examples);
+                        },
+                        [&]() -> const Referee& { return loadOnce(referee, context.packageRoot); }};
     return std::visit([&](const auto& work) { return wire::encode(work.run(lane)); },
                       wire::decode<Job>(job));
   };

@@ -12,6 +12,7 @@
 #include "engine/lanes/worker.h"
 #include "engine/oracle/oracle.h"
 #include "engine/reduce/reducer.h"
+#include "engine/triage/diagnoser.h"
 
 namespace fuzzer {
 
@@ -30,6 +31,7 @@ struct Workshop {
   const LaneDescription& description;
   const std::vector<Family>& families;
   std::function<const Generator&()> generator;  // Loaded on first use.
+  std::function<const Referee&()> referee;      // Likewise.
 };
 
 struct DescribeJob {
@@ -103,6 +105,39 @@ struct MinimizeJob {
   auto fields() { return std::tie(original, limits); }
 };
 
+struct Diagnoses {
+  std::vector<Diagnosis> diagnoses;
+  Discoveries discoveries;
+
+  auto fields() { return std::tie(diagnoses, discoveries); }
+};
+
+struct DiagnoseJob {
+  std::vector<Observation> cases;
+  Inquiry inquiry{};
+  std::vector<Signature> known;
+
+  using Reply = Diagnoses;
+  Reply run(const Workshop& lane) const;
+  auto fields() { return std::tie(cases, inquiry, known); }
+};
+
+struct Checked {
+  Results results;
+  Diagnosis diagnosis;
+  std::vector<Cause> causes;
+
+  auto fields() { return std::tie(results, diagnosis, causes); }
+};
+
+struct CheckJob {
+  std::string source;
+
+  using Reply = Checked;
+  Reply run(const Workshop& lane) const;
+  auto fields() { return std::tie(source); }
+};
+
 struct Timing {
   double totalMs = 0;
   Tally statuses;
@@ -121,7 +156,8 @@ struct BenchJob {
   auto fields() { return std::tie(adapter, sources, rounds); }
 };
 
-using Job = std::variant<DescribeJob, ReplayJob, ScanJob, SettleJob, MinimizeJob, BenchJob>;
+using Job = std::variant<DescribeJob, ReplayJob, ScanJob, SettleJob, MinimizeJob, DiagnoseJob,
+                         CheckJob, BenchJob>;
 
 JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& description);
 

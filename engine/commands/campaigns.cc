@@ -38,6 +38,7 @@ Json describeRun(const CampaignKind& kind, const Options& options) {
               {"byteMinimize", options.has("byte-minimize")}};
   if (writesFiles(options)) run["outDir"] = options.text("out");
   if (!options.has("no-spec-corpus")) run["specCorpusPath"] = options.text("spec-corpus");
+  if (options.has("per-cause")) run["perCause"] = options.number("per-cause");
   if (options.has("known-dir")) run["knownDir"] = options.text("known-dir");
   return run;
 }
@@ -95,9 +96,20 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   if (baseline) plan.oracle = "regression";
   plan.settlesEverySuspect = kind.isGate;
   if (options.has("minimize")) plan.minimize = reductionLimits(options);
-  if (options.has("known-dir")) plan.known = loadKnownCases(call, lanes, kind.isGate);
-
+  plan.findsCauses = !kind.isGate;
+  plan.findingsPerCause = options.number("per-cause");
   CampaignTotals totals;
+  if (options.has("known-dir")) {
+    DiagnoseJob filed;
+    plan.known = loadKnownCases(call, lanes, kind.isGate, &filed.cases);
+    if (plan.findsCauses) {
+      Diagnoses known = lanes.run(std::move(filed));
+      totals.causes.learn(std::move(known.discoveries));
+      for (const Diagnosis& diagnosis : known.diagnoses)
+        totals.causes.markKnown(diagnosis.problems);
+    }
+  }
+
   const CampaignListener listener{
       [&](const Finding& finding) {
         if (plan.minimize && !finding.minimized) {
@@ -105,6 +117,8 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
                                ": the reduced case failed its replay; keeping the original"));
         }
         call.output.row(record(finding, seed, folder));
+        if (finding.diagnosis)
+          totals.causes.attach(finding.diagnosis->problems, findingId(finding));
         if (onFinding) onFinding(finding);
       },
       [&] {
@@ -117,7 +131,12 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
     summarize(plan, totals, summary);
     summary["interrupted"] = totals.cases < plan.cases;
     summary["performance"] = describePerformance(lanes.pool(), stopwatch.milliseconds());
+    Json causes = Json::array();
+    for (const CauseBook::Entry& entry : totals.causes.ranked()) causes.push_back(toJson(entry));
+    if (plan.findsCauses) summary["counts"]["causes"] = causes.size();
     if (folder) summary["summaryPath"] = folder->writeSummary(summary);
+    if (folder && plan.findsCauses) summary["causesPath"] = folder->writeCauses(causes);
+    if (plan.findsCauses) summary["causes"] = std::move(causes);
     summary["type"] = kind.isGate ? "roundtrip-summary" : "summary";
     call.output.row(summary);
     return summary;
@@ -180,7 +199,8 @@ Outcome fuzz(const Invocation& call) {
                                       {"duplicateSkipped", totals.duplicates},
                                       {"knownSourceFingerprints", plan.known.fingerprintCount()},
                                       {"knownIssueFamilies", plan.known.familyCount()},
-                                      {"unconfirmedSuspects", totals.unconfirmedSuspects}};
+                                      {"unconfirmedSuspects", totals.unconfirmedSuspects},
+                                      {"perCauseSkipped", totals.capped}};
                  summary["coverage"] = {{"generatedTags", toRanking(totals.tags)},
                                         {"generatedSpecRefs", toRanking(totals.specRefs)}};
                });

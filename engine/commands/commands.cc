@@ -64,9 +64,17 @@ std::vector<Command> makeCommands() {
        "--no-spec-corpus --iterations 10000 --minimize --out findings/first",
        OptionSpecs{{"iterations", kCount, "How many cases", "100"},
                    {"out", kPath, "The folder for findings", "findings/cases"},
+                   {"per-cause", kCount, "Write at most so many findings for each cause"},
                    {"no-files", kSwitch, "Report findings without writing them"}} +
            campaign + comparison,
        commands::fuzz},
+      {"check", "Judge your own stylesheets, and find the tools' bugs that they meet",
+       "src/styles vendor/reset.css",
+       OptionSpecs{{"paths", kOperands, "Stylesheets, or folders of them"},
+                   {"oracles", kList, "spec for the referee alone, status to run the tools too",
+                    "spec,status"}} +
+           tools + jobs,
+       commands::check},
       {"generate", "Print generated cases", "--no-spec-corpus --seed 7 --count 5",
        seed + OptionSpecs{{"count", kCount, "How many cases", "1"}} + corpus + syntax,
        commands::generate},

@@ -89,7 +89,8 @@ std::string readSource(const fs::path& path) { return readText(path, kMaxSourceB
 
 std::vector<FoundFile> findSources(const fs::path& root) { return findFiles(root, ".css"); }
 
-KnownSet loadKnownCases(const Invocation& call, const Lanes& lanes, bool triesFormatter) {
+KnownSet loadKnownCases(const Invocation& call, const Lanes& lanes, bool triesFormatter,
+                        std::vector<Observation>* cases) {
   const std::string& root = call.options.text("known-dir");
   const std::vector<FoundFile> files = findSources(root);
   KnownSet known;
@@ -97,7 +98,9 @@ KnownSet loadKnownCases(const Invocation& call, const Lanes& lanes, bool triesFo
       files.size(),
       [&](size_t index) { return Probe{readSource(files[index].path), triesFormatter}; },
       [&](size_t, const Observation& filed) {
-        if (isInteresting(filed.results)) known.add(filed);
+        if (!isInteresting(filed.results)) return;
+        known.add(filed);
+        if (cases != nullptr) cases->push_back(filed);
       });
   call.output.note(
       cat("Known from ", root, ": ", counted(known.fingerprintCount(), "source fingerprint"), ", ",

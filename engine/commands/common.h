@@ -27,8 +27,9 @@ std::string readSource(const fs::path& path);
 // The stylesheets in a folder, or the one file.
 std::vector<FoundFile> findSources(const fs::path& root);
 
-// Replays the cases in --known-dir.
-KnownSet loadKnownCases(const Invocation& call, const Lanes& lanes, bool triesFormatter);
+// Replays the cases in --known-dir. Those that still reproduce also go into `cases`.
+KnownSet loadKnownCases(const Invocation& call, const Lanes& lanes, bool triesFormatter,
+                        std::vector<Observation>* cases = nullptr);
 
 // Sends a gate's report.
 Outcome conclude(const Invocation& call, const GateReport& report);

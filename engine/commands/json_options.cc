@@ -21,6 +21,7 @@ constexpr auto kForms = std::to_array<Form>({
     {"seed", "an integer"},
     {"path", "a path"},
     {"path", "a path"},
+    {"list", "a list of paths"},
     {"text", "a string"},
     {"list", "a list of strings"},
     {"named", "an object or a list of strings"},
@@ -39,7 +40,7 @@ std::optional<std::string> textOf(OptionKind kind, const Json& value) {
   if (kind == kSwitch) return value.is_boolean() ? std::optional(std::string()) : std::nullopt;
   if (value.is_number() && (kind == kCount || kind == kSeed)) return jsonLine(value);
   if (value.is_string() && kind != kCount) return value.get<std::string>();
-  if (!(value.is_array() && (kind == kList || kind == kNamed)) &&
+  if (!(value.is_array() && (kind == kList || kind == kNamed || kind == kOperands)) &&
       !(value.is_object() && kind == kNamed)) {
     return std::nullopt;
   }

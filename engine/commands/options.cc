@@ -44,6 +44,7 @@ void validate(const OptionSpec& spec, std::string_view text) {
     case OptionKind::kSwitch:
     case OptionKind::kText:
     case OptionKind::kNamed:
+    case OptionKind::kOperands:
       break;
   }
 }
@@ -87,7 +88,8 @@ uint64_t Options::number(std::string_view name) const {
 std::vector<std::string> Options::list(std::string_view name, std::string_view separator) const {
   std::vector<std::string> names;
   if (!has(name) || text(name).empty()) return names;
-  for (const std::string_view part : split(text(name), separator)) names.emplace_back(trim(part));
+  for (const std::string_view part : split(text(name), separator))
+    names.emplace_back(separator == "," ? trim(part) : part);
   return names;
 }
 

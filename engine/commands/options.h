@@ -15,13 +15,14 @@ enum class OptionKind : uint8_t {
   kCount,  // A positive integer.
   kSeed,   // Any decimal integer.
   kPath,
-  kOperand,  // A required path, which the command line takes without a name.
+  kOperand,   // A required path, which the command line takes without a name.
+  kOperands,  // One or more of those.
   kText,
   kList,   // Names between commas.
   kNamed,  // NAME=VALUE, any number of times.
 };
 
-// Joins the values of a kNamed option. No argument can hold it.
+// Joins the values of a kNamed or kOperands option. No argument can hold it.
 inline constexpr std::string_view kNamedSeparator{"\0", 1};
 
 struct OptionSpec {

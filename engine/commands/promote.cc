@@ -14,9 +14,7 @@ namespace {
 
 // "lightningcss rejected: Invalid state", for the first tool that objects.
 std::string describe(const Results& results) {
-  const Result& first = *std::ranges::find_if(results, [](const Result& result) {
-    return result.status != Status::kAccepted && result.status != Status::kUnsupported;
-  });
+  const Result& first = *std::ranges::find_if(results, objects);
   return cat(first.tool, ' ', nameOf(first.status), first.message.empty() ? "" : ": ",
              stableMessage(first.message));
 }

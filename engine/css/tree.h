@@ -43,6 +43,8 @@ struct Item {
   uint32_t next = 0;        // The first item that is not inside this one.
 
   bool hasBlock() const { return block != kNone; }
+  // All of it that is not its block.
+  Range ownTokens() const { return {tokens.begin, hasBlock() ? block : tokens.end}; }
 };
 
 enum class Entry : uint8_t { kStylesheet, kBlockContents };

@@ -10,6 +10,7 @@
 
 #include "engine/generate/case.h"
 #include "engine/lanes/runner.h"
+#include "engine/triage/cause.h"
 #include "engine/triage/family.h"
 
 namespace fuzzer {
@@ -46,8 +47,9 @@ struct Finding {
   FamilyClaim family;
   std::optional<RoundTrip> roundTrip;
   std::optional<Minimized> minimized;
+  std::optional<Diagnosis> diagnosis;
 
-  auto fields() { return std::tie(testCase, results, family, roundTrip, minimized); }
+  auto fields() { return std::tie(testCase, results, family, roundTrip, minimized, diagnosis); }
 
   const std::string& finalSource() const { return minimized ? minimized->source : testCase.source; }
   const Results& finalResults() const { return minimized ? minimized->results : results; }
@@ -61,10 +63,17 @@ inline void addTo(Tally& total, const Tally& part) {
   for (const auto& [name, count] : part) total[name] += count;
 }
 
+// What an oracle has to judge with.
+struct Bench {
+  Runner& runner;
+  const Referee& referee;
+  Patience patience;
+  Tally& tally;
+};
+
 // Returns the findings among `cases`, in their order. Runs in a lane, under Runner's rules.
 // To add one, write such a function and a row in oracle.cc.
-using Oracle = std::vector<Finding> (*)(std::vector<Case> cases, Runner& runner, Patience patience,
-                                        Tally& tally);
+using Oracle = std::vector<Finding> (*)(std::vector<Case> cases, const Bench& bench);
 
 Oracle oracleNamed(std::string_view name);
 

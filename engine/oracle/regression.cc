@@ -12,11 +12,10 @@ bool isRegression(const std::vector<AdapterSpec>& adapters, const Results& resul
   return after != Status::kUnsupported && before < std::min(after, Status::kCrashed);
 }
 
-std::vector<Finding> judgeRegressions(std::vector<Case> cases, Runner& runner, Patience patience,
-                                      Tally& tally) {
-  std::vector<Finding> findings = judgeStatuses(std::move(cases), runner, patience, tally);
+std::vector<Finding> judgeRegressions(std::vector<Case> cases, const Bench& bench) {
+  std::vector<Finding> findings = judgeStatuses(std::move(cases), bench);
   std::erase_if(findings, [&](const Finding& finding) {
-    return !isRegression(runner.adapters(), finding.results);
+    return !isRegression(bench.runner.adapters(), finding.results);
   });
   return findings;
 }

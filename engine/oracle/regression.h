@@ -9,7 +9,6 @@ namespace fuzzer {
 // then rejecting, and crashing or hanging is worst. The adapters must include both roles.
 bool isRegression(const std::vector<AdapterSpec>& adapters, const Results& results);
 
-std::vector<Finding> judgeRegressions(std::vector<Case> cases, Runner& runner, Patience patience,
-                                      Tally& tally);
+std::vector<Finding> judgeRegressions(std::vector<Case> cases, const Bench& bench);
 
 }  // namespace fuzzer

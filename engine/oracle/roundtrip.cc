@@ -77,8 +77,8 @@ bool isInherited(const Finding& output) {
 
 }  // namespace
 
-std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, Runner& runner,
-                                             Patience patience, Tally& tally) {
+std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, const Bench& bench) {
+  const auto& [runner, referee, patience, tally] = bench;
   const size_t lightning = requireWriter(runner, "lightningcss");
   std::vector<Finding> outputs;
   for (Case& input : cases) {
@@ -104,8 +104,8 @@ std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, Runner& ru
   return outputs;
 }
 
-std::vector<Finding> judgePrettierRoundTrip(std::vector<Case> cases, Runner& runner,
-                                            Patience patience, Tally& tally) {
+std::vector<Finding> judgePrettierRoundTrip(std::vector<Case> cases, const Bench& bench) {
+  const auto& [runner, referee, patience, tally] = bench;
   const size_t prettier = requireWriter(runner, kPrettier);
   std::vector<Results> parsed = parseCases(cases, runner, patience);
   std::vector<Finding> outputs;

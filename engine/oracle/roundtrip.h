@@ -9,13 +9,11 @@ namespace fuzzer {
 inline constexpr std::string_view kFormatCrash = "prettier-format-crash";
 
 // lightningcss's output makes the parsers disagree in a way that its input did not.
-std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, Runner& runner,
-                                             Patience patience, Tally& tally);
+std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, const Bench& bench);
 
 // On CSS that every parser accepts, Prettier's formatter crashes, hangs, or writes something that
 // makes them disagree.
-std::vector<Finding> judgePrettierRoundTrip(std::vector<Case> cases, Runner& runner,
-                                            Patience patience, Tally& tally);
+std::vector<Finding> judgePrettierRoundTrip(std::vector<Case> cases, const Bench& bench);
 
 // A formatter's result on text that its parser accepts. Any exception is then a crash, and every
 // failure's message starts with "formatter: ".

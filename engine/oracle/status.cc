@@ -68,12 +68,14 @@ std::string reasonFor(const Results& results) {
   return cat("Parser status disagreement: ", join(labels, ", "), '.');
 }
 
-std::vector<Finding> judgeStatuses(std::vector<Case> cases, Runner& runner, Patience patience,
-                                   Tally& /*tally*/) {
+std::vector<Finding> judgeStatuses(std::vector<Case> cases, const Bench& bench) {
+  const auto& [runner, referee, patience, tally] = bench;
   std::vector<Results> results = parseCases(cases, runner, patience);
   std::vector<Finding> findings;
   for (size_t index = 0; index < cases.size(); ++index) {
-    if (isInteresting(results[index])) {
+    // Tools that agree are all wrong if they refuse valid CSS.
+    if (isInteresting(results[index]) ||
+        (std::ranges::any_of(results[index], objects) && referee.isValid(cases[index].source))) {
       findings.push_back({std::move(cases[index]), std::move(results[index])});
     }
   }

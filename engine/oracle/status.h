@@ -1,4 +1,5 @@
-// The status oracle: parsers disagree on whether a text parses, or one crashes or hangs.
+// The status oracle: parsers disagree on whether a text parses, one crashes or hangs, or all refuse
+// valid CSS.
 #pragma once
 
 #include <span>
@@ -16,11 +17,13 @@ Results parseOne(std::string_view source, Runner& runner, Patience patience = Pa
 
 // The first result with this status, or null.
 const Result* findStatus(const Results& results, Status status);
+inline bool objects(const Result& result) {
+  return result.status != Status::kAccepted && result.status != Status::kUnsupported;
+}
 bool isInteresting(const Results& results);
 // One sentence on why the results are interesting, or are not.
 std::string reasonFor(const Results& results);
 
-std::vector<Finding> judgeStatuses(std::vector<Case> cases, Runner& runner, Patience patience,
-                                   Tally& tally);
+std::vector<Finding> judgeStatuses(std::vector<Case> cases, const Bench& bench);
 
 }  // namespace fuzzer

@@ -9,10 +9,6 @@
 namespace fuzzer::reduce {
 namespace {
 
-bool hangs(const Result& result) {
-  return result.status == Status::kTimedOut || result.status == Status::kSuspect;
-}
-
 enum class Asking : uint8_t { kEveryTool, kWithoutBystanders };
 
 // The results that a smaller text has to repeat.
@@ -27,25 +23,13 @@ class Symptom {
     std::ranges::stable_sort(order_, {}, [&](size_t adapter) { return costToRefute(adapter); });
   }
 
-  bool toolRepeats(size_t adapter, std::string_view text) const {
-    const Result& wanted = results_[adapter];
-    const Patience patience = hangs(wanted) ? Patience::kGlance : Patience::kShort;
-    Result result = runner_.run(
-        {.adapter = adapter, .source = text, .patience = patience, .keepsOutput = false});
-    if (wanted.operation == Operation::kFormat) {
-      if (result.status != Status::kAccepted) return false;
-      result = runFormatter(adapter, text, runner_, patience);
-    }
-    return hangs(wanted) ? hangs(result) : sameOutcome(result, wanted);
-  }
-
   // Stops at the first tool that differs.
   bool showsIn(std::string_view text, Asking asking) const {
     return std::ranges::all_of(
                order_,
                [&](size_t adapter) {
                  return (asking == Asking::kWithoutBystanders && isBystander(adapter)) ||
-                        toolRepeats(adapter, text);
+                        repeats(results_[adapter], adapter, text, runner_);
                }) &&
            (family_.empty() || classify(families_, text, results_, runner_).key == family_);
   }
@@ -90,12 +74,17 @@ class Symptom {
   std::vector<size_t> order_;
 };
 
-std::optional<Minimized> descend(const std::string& source, const Symptom& symptom, Limits limits,
-                                 Asking asking) {
+std::optional<Minimized> descend(const std::string& source, const Symptom& symptom,
+                                 const Referee& referee, Limits limits, Asking asking) {
   std::vector<std::string> steps;
   Reducer reducer(source, limits);
+  // A case that gets more valid on the way stays so.
+  Validity validity = referee.judge(source).validity;
   while (const auto candidate = reducer.next()) {
+    if (validity == Validity::kValid && !referee.isValid(*candidate)) continue;
+    if (validity == Validity::kUnknown && referee.judge(*candidate).validity > validity) continue;
     if (!symptom.showsIn(*candidate, asking)) continue;
+    if (validity != Validity::kValid) validity = referee.judge(*candidate).validity;
     if (symptom.isHang()) steps.push_back(reducer.best());
     reducer.accept();
   }
@@ -117,28 +106,28 @@ std::optional<Minimized> descend(const std::string& source, const Symptom& sympt
 
 }  // namespace
 
+bool repeats(const Result& wanted, size_t adapter, std::string_view text, Runner& runner) {
+  const Patience patience = hangs(wanted) ? Patience::kGlance : Patience::kShort;
+  Result result =
+      runner.run({.adapter = adapter, .source = text, .patience = patience, .keepsOutput = false});
+  if (wanted.operation == Operation::kFormat) {
+    if (result.status != Status::kAccepted) return false;
+    result = runFormatter(adapter, text, runner, patience);
+  }
+  return hangs(wanted) ? hangs(result) : sameOutcome(result, wanted);
+}
+
 std::optional<Minimized> minimize(Observation original, const std::vector<Family>& families,
-                                  Runner& runner, Limits limits) {
+                                  const Referee& referee, Runner& runner, Limits limits) {
   const Symptom symptom(original, families, runner);
   std::string& source = original.source;
   if (!source.ends_with('\n') && symptom.showsIn(source + '\n', Asking::kEveryTool)) source += '\n';
   // The last replay asks every tool. If it passes, the text is a fixed point for them all, too.
   if (symptom.hasBystanders() && !symptom.isHang() && limits.maxAttempts == 0) {
-    if (auto minimized = descend(source, symptom, limits, Asking::kWithoutBystanders))
+    if (auto minimized = descend(source, symptom, referee, limits, Asking::kWithoutBystanders))
       return minimized;
   }
-  return descend(source, symptom, limits, Asking::kEveryTool);
-}
-
-std::string minimizeSuspect(const Observation& suspected, Runner& runner) {
-  const std::vector<Family> noFamilies;
-  const Symptom symptom(suspected, noFamilies, runner);
-  const size_t suspect = findStatus(suspected.results, Status::kSuspect) - suspected.results.data();
-  Reducer reducer(suspected.source, {});
-  while (const auto candidate = reducer.next()) {
-    if (symptom.toolRepeats(suspect, *candidate)) reducer.accept();
-  }
-  return reducer.best();
+  return descend(source, symptom, referee, limits, Asking::kEveryTool);
 }
 
 }  // namespace fuzzer::reduce

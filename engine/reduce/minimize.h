@@ -10,13 +10,18 @@
 
 namespace fuzzer::reduce {
 
-// The simplest text found on which every tool does what it did on the original, and which stays in
-// its family if it has one. The results are those of a last replay of exactly that text under the
-// full timeout. Nothing if that replay differs.
-std::optional<Minimized> minimize(Observation original, const std::vector<Family>& families,
-                                  Runner& runner, Limits limits);
+inline bool hangs(const Result& result) {
+  return result.status == Status::kTimedOut || result.status == Status::kSuspect;
+}
 
-// The simplest text found on which the suspect result's tool still misses a short deadline.
-std::string minimizeSuspect(const Observation& suspected, Runner& runner);
+// Whether the adapter does on `text` what it did to give `wanted`. A short deadline stands in for
+// the timeout.
+bool repeats(const Result& wanted, size_t adapter, std::string_view text, Runner& runner);
+
+// The simplest text found on which every tool does what it did on the original, which is no less
+// valid, and which stays in its family if it has one. The results are those of a last replay of
+// exactly that text under the full timeout. Nothing if that replay differs.
+std::optional<Minimized> minimize(Observation original, const std::vector<Family>& families,
+                                  const Referee& referee, Runner& runner, Limits limits);
 
 }  // namespace fuzzer::reduce

@@ -71,4 +71,12 @@ void Reducer::accept() {
   propose();
 }
 
+std::string reduceWhile(std::string text, const std::function<bool(std::string_view)>& passes) {
+  Reducer reducer(std::move(text), {});
+  while (const auto candidate = reducer.next()) {
+    if (passes(*candidate)) reducer.accept();
+  }
+  return reducer.best();
+}
+
 }  // namespace fuzzer::reduce

@@ -59,4 +59,7 @@ class Reducer {
   std::unordered_set<uint64_t> offered_;
 };
 
+// Runs a Reducer to its fixed point.
+std::string reduceWhile(std::string text, const std::function<bool(std::string_view)>& passes);
+
 }  // namespace fuzzer::reduce

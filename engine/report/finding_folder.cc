@@ -29,7 +29,9 @@ FindingFolder::FindingFolder(fs::path path, std::string summaryName, bool idsHav
   lock_ = lockFolder(path_, false);
   if (!lock_) throw Error("another campaign is writing to ", path_.string(), kAdvice);
   for (const auto& entry : fs::directory_iterator(path_)) {
-    if (entry.path().filename() == summaryName_ || isFindingFile(entry.path(), idsHaveSuffix)) {
+    if (entry.path().filename() == summaryName_ ||
+        (!idsHaveSuffix && entry.path().filename() == kCausesFile) ||
+        isFindingFile(entry.path(), idsHaveSuffix)) {
       throw Error(entry.path().string(), " already exists", kAdvice);
     }
   }
@@ -56,6 +58,12 @@ FindingPaths FindingFolder::write(const std::string& id, std::string_view source
   }
   ids_.push_back(id);
   return paths;
+}
+
+std::string FindingFolder::writeCauses(const Json& causes) const {
+  const fs::path path = path_ / kCausesFile;
+  createFile(path, jsonDocument(causes));
+  return path;
 }
 
 std::string FindingFolder::writeSummary(const Json& summary) const {

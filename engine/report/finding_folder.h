@@ -10,6 +10,7 @@
 namespace fuzzer {
 
 inline constexpr const char* kCampaignSummary = "campaign-summary.json";
+inline constexpr const char* kCausesFile = "causes.json";
 inline constexpr const char* kRoundTripSummary = "roundtrip-summary.json";
 
 struct FindingPaths {
@@ -28,6 +29,8 @@ class FindingFolder {
   void setEnvelope(const Json& envelope);
   // Writes `<id>.css`, and `<id>.json` with the members of `report` after the envelope's.
   FindingPaths write(const std::string& id, std::string_view source, const Json& report);
+  // Returns the file's path.
+  std::string writeCauses(const Json& causes) const;
   // Writes `summary` with the list of findings as its last member. Returns its path.
   std::string writeSummary(const Json& summary) const;
 

@@ -79,13 +79,18 @@ Json toJson(const RoundTrip& roundTrip, const RunSeed& runSeed) {
 }
 
 Json toJson(const Finding& finding, const RunSeed& runSeed) {
-  Json original = objectFor(5);
+  Json original = objectFor(7);
   original["testCase"] = toJson(finding.testCase, runSeed);
   if (finding.roundTrip) original["testCase"]["id"] = findingId(finding);
   original["results"] = toJson(finding.results);
   original["interesting"] = true;
   original["reason"] = reasonFor(finding.results);
   if (!finding.family.key.empty()) original["family"] = finding.family.key;
+  if (const auto& diagnosis = finding.diagnosis) {
+    original["spec"] = toJson(diagnosis->verdict);
+    Json& problems = original["problems"] = Json::array();
+    for (const Problem& problem : diagnosis->problems) problems.push_back(toJson(problem));
+  }
   if (!finding.minimized) return original;
   Json minimized = objectFor(5);
   minimized["original"] = std::move(original);
@@ -94,6 +99,45 @@ Json toJson(const Finding& finding, const RunSeed& runSeed) {
   minimized["attempts"] = finding.minimized->attempts;
   minimized["durationMs"] = milliseconds(finding.minimized->durationMs);
   return minimized;
+}
+
+Json toJson(const Verdict& verdict) {
+  constexpr std::array kNames = {"valid", "unknown", "invalid"};
+  Json row = objectFor(5);
+  row["verdict"] = kNames.at(static_cast<size_t>(verdict.validity));
+  row["reason"] = verdict.reason;
+  row["url"] = verdict.url;
+  return row;
+}
+
+Json toJson(const Problem& problem) {
+  Json row = objectFor(4);
+  row["kind"] = nameOf(problem.kind);
+  row["tool"] = problem.tool;
+  row["message"] = problem.message;
+  row["cause"] = problem.cause;
+  return row;
+}
+
+Json confirmationOf(const Cause& cause) {
+  const Validity wanted = cause.kind == Kind::kLeniency ? Validity::kInvalid : Validity::kValid;
+  return cause.verdict.validity == wanted ? Json("spec") : Json();
+}
+
+Json toJson(const CauseBook::Entry& entry) {
+  const Cause& cause = entry.cause;
+  return {{"id", cause.id},
+          {"kind", nameOf(cause.kind)},
+          {"tool", cause.tool},
+          {"title", cause.title},
+          {"source", cause.source},
+          {"hits", entry.hits},
+          {"confirmedBy", confirmationOf(cause)},
+          {"pattern", cause.pattern},
+          {"message", cause.message},
+          {"spec", toJson(cause.verdict)},
+          {"findings", entry.findings},
+          {"aliases", entry.aliases}};
 }
 
 Json toRanking(const Tally& tally) {

@@ -6,6 +6,7 @@
 
 #include "engine/base/json.h"
 #include "engine/oracle/oracle.h"
+#include "engine/triage/cause_book.h"
 
 namespace fuzzer {
 
@@ -31,6 +32,11 @@ Json toJson(const RoundTrip& roundTrip, const RunSeed& runSeed);
 Json toJson(const Finding& finding, const RunSeed& runSeed);
 // `<parser>=<status> (<first line of its message>)` for each of the results, which are JSON.
 std::string resultLine(const Json& results);
+Json toJson(const Verdict& verdict);
+Json toJson(const Problem& problem);
+Json toJson(const CauseBook::Entry& entry);
+// Who vouches that the tool is wrong: "spec", or null.
+Json confirmationOf(const Cause& cause);
 // `{name, count}` rows, by count descending and then by name.
 Json toRanking(const Tally& tally);
 

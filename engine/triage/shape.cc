@@ -34,10 +34,6 @@ bool matchesWithGaps(const Pattern& pattern, const Sequence& sequence, IsGap isG
   return std::all_of(pattern.begin() + at, pattern.end(), isGap);
 }
 
-css::Range ownTokens(const css::Item& item) {
-  return {item.tokens.begin, item.hasBlock() ? item.block : item.tokens.end};
-}
-
 bool matchesWord(const css::Tree& tree, std::string_view word, uint32_t token) {
   if (word == "<any>") return true;
   if (word == "<ident>") return tree[token].kind == kIdent;
@@ -71,7 +67,7 @@ std::vector<uint32_t> Shape::find(const css::Tree& tree) const {
       continue;
     }
     std::vector<uint32_t> tokens;
-    for (uint32_t at = item.tokens.begin; at < ownTokens(item).end; ++at) {
+    for (uint32_t at = item.tokens.begin; at < item.ownTokens().end; ++at) {
       if (!tree[at].isTrivia()) tokens.push_back(at);
     }
     const auto matches = [&](const std::string& pattern) {
@@ -83,15 +79,25 @@ std::vector<uint32_t> Shape::find(const css::Tree& tree) const {
   return found;
 }
 
-std::string withoutItems(const css::Tree& tree, const std::vector<uint32_t>& items) {
-  std::string out;
-  uint32_t copied = 0;
+std::string blankItems(const css::Tree& tree, const std::vector<uint32_t>& items, Blocks blocks) {
+  std::string out(tree.source());
   for (const uint32_t index : items) {
-    const css::Item& item = tree.items()[index];
-    out += cat(tree.text({copied, item.tokens.begin}), item.hasBlock() ? "a" : "");
-    copied = ownTokens(item).end;
+    const css::Item* item = index < tree.items().size() ? &tree.items()[index] : nullptr;
+    const bool keepsBlock = item != nullptr && item->hasBlock() && blocks == Blocks::kKept;
+    css::Range range{tree.size(), tree.size()};
+    if (item != nullptr) range = keepsBlock ? item->ownTokens() : item->tokens;
+    const uint32_t start = tree.offset(range.begin);
+    const bool hasPrelude = !range.empty();
+    // With the comments and stray markup before it.
+    while (range.begin > 0 &&
+           (tree[range.begin - 1].isTrivia() || tree[range.begin - 1].kind == kCdo ||
+            tree[range.begin - 1].kind == kCdc)) {
+      --range.begin;
+    }
+    std::fill(out.begin() + tree.offset(range.begin), out.begin() + tree.offset(range.end), ' ');
+    if (keepsBlock && hasPrelude) out[start] = 'a';
   }
-  return out += tree.text({copied, tree.size()});
+  return out;
 }
 
 }  // namespace fuzzer

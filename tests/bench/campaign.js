@@ -129,3 +129,15 @@ export async function roundTrips({ cases }) {
     more: { format: accepted },
   });
 }
+
+export async function causes({ cases }) {
+  const before = await bareLoop();
+  const run = campaign(cases, "--jobs=1", "--minimize", "--per-cause=1");
+  const floor = (before + (await bareLoop())) / 2;
+  report(
+    `\`fuzz --minimize --per-cause 1 --jobs 1\`, ${cases} cases`,
+    micros(run.perCase),
+    `floor: ${micros(floor)}`,
+    `${percent(floor / run.perCase)} of its speed`,
+  );
+}

@@ -140,7 +140,8 @@ std::vector<Finding> roundTrip(Oracle oracle, const std::string& input, const Re
     return writes ? output : Result();
   });
   Tally tally;
-  return oracle({{.source = input}}, runner, Patience::kFull, tally);
+  static const Referee kReferee(SOURCE_DIR);
+  return oracle({{.source = input}}, {runner, kReferee, Patience::kFull, tally});
 }
 
 TEST(RoundTrips, CatchAPlantedBadOutputAndPassAGoodOne) {

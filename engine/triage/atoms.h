@@ -1,0 +1,43 @@
+// Atoms: short names for what a token is, from exact to general. Causes are told apart, and known
+// again, by the atoms that their failure depends on.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/css/tree.h"
+
+namespace fuzzer {
+
+// The part that a token plays, as far as the tree shows.
+enum class Part : uint8_t {
+  kStructure,  // Closers, and the punctuation that every rule and declaration has.
+  kProperty,
+  kPseudoClass,
+  kPseudoElement,
+  kOther,
+};
+
+struct TokenAtoms {
+  Part part = Part::kStructure;
+  std::string exact;    // "::before", "calc(", "1px". Empty for structure.
+  std::string general;  // "::<pseudo-element>", "<function>", "<dimension>".
+};
+
+inline constexpr const char* kEscapeAtom = "<escape>";
+inline constexpr const char* kUppercaseAtom = "<uppercase>";
+inline constexpr const char* kNestedAtom = "<nested-rule>";
+
+// One for each token.
+std::vector<TokenAtoms> atomsOfTokens(const css::Tree& tree);
+
+// For each item, all the atoms of its own tokens and of the whitespace and comments before it.
+// The last entry is for what follows the last item.
+std::vector<std::vector<std::string>> atomsOfItems(const css::Tree& tree);
+
+// The index into atomsOfItems that a token counts towards.
+uint32_t itemOfToken(const css::Tree& tree, uint32_t token);
+
+bool hasUppercase(std::string_view text);
+
+}  // namespace fuzzer

@@ -1,0 +1,73 @@
+// A cause is one bug behind many findings.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "engine/referee/referee.h"
+#include "engine/triage/pattern.h"
+
+namespace fuzzer {
+
+// The most serious first.
+enum class Kind : uint8_t { kCrash, kHang, kRejectsValid, kLeniency };
+
+inline std::string_view nameOf(Kind kind) {
+  constexpr std::array kNames = {"crash", "hang", "rejects-valid", "leniency"};
+  return kNames.at(static_cast<size_t>(kind));
+}
+
+struct Cause {
+  std::string id;  // A function of the tool, the kind and the pattern, so it holds across seeds.
+  Kind kind{};
+  std::string tool;  // The one at fault; in a leniency, the one that accepts.
+  std::string title;
+  std::string pattern;
+  std::string source;   // A reduced example.
+  std::string message;  // The objection to it.
+  Verdict verdict;      // The referee's, on the example.
+
+  auto fields() { return std::tie(id, kind, tool, title, pattern, source, message, verdict); }
+};
+
+// One cause at work in one case.
+struct Problem {
+  Kind kind{};
+  std::string tool;
+  std::string message;
+  std::string cause;    // Its id.
+  uint32_t offset = 0;  // Of the rule or declaration at fault, where that was looked for.
+
+  auto fields() { return std::tie(kind, tool, message, cause, offset); }
+};
+
+// A way to know a cause again without reducing the case.
+struct Signature {
+  std::string symptom;  // The tool, its stable message, and whether the case is valid.
+  Clues clues;          // Without an anchor, the symptom is enough.
+  std::string cause;
+
+  auto fields() { return std::tie(symptom, clues, cause); }
+  bool operator==(const Signature&) const = default;
+};
+
+struct Diagnosis {
+  Verdict verdict;
+  std::vector<Problem> problems;
+
+  auto fields() { return std::tie(verdict, problems); }
+};
+
+// What diagnosing some cases has brought to light.
+struct Discoveries {
+  std::vector<Cause> causes;  // With repeats, if one was reached in several ways.
+  std::vector<Signature> signatures;
+
+  auto fields() { return std::tie(causes, signatures); }
+};
+
+}  // namespace fuzzer

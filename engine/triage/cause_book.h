@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/triage/cause.h"
+
+namespace fuzzer {
+
+// A campaign's causes. The supervisor keeps it, and feeds it in the order of the cases.
+class CauseBook {
+ public:
+  struct Entry {
+    Cause cause;
+    uint64_t hits = 0;
+    uint64_t admitted = 0;              // Findings let through to be written.
+    std::vector<std::string> findings;  // The ids of the first few that were.
+    bool isKnown = false;               // A filed case has it.
+    std::vector<std::string> aliases;   // The ids of causes that turned out to be this one.
+  };
+
+  void learn(Discoveries discoveries);
+  // Marks the causes of a filed case. Leniency is grouped too coarsely to be hidden by one example.
+  void markKnown(const std::vector<Problem>& problems);
+  bool areAllKnown(const std::vector<Problem>& problems) const;
+
+  void countHits(const std::vector<Problem>& problems);
+  // Whether one of the causes has had fewer than `cap` findings; if so, all now have one more.
+  bool admit(const std::vector<Problem>& problems, uint64_t cap);
+  void attach(const std::vector<Problem>& problems, const std::string& findingId);
+
+  // Only ever grows at its end.
+  const std::vector<Signature>& signatures() const { return signatures_; }
+  // The causes that were hit and are not known, the most serious first.
+  std::vector<Entry> ranked() const;
+
+ private:
+  std::map<std::string, Entry> entries_;
+  std::vector<Signature> signatures_;
+};
+
+}  // namespace fuzzer

@@ -1,0 +1,44 @@
+// Generalising a reduced case: which of its tokens does the failure depend on?
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "engine/css/tree.h"
+
+namespace fuzzer {
+
+// What to look for in a raw case to guess that it holds a known bug.
+struct Clues {
+  std::vector<std::string> anchor;   // Atoms that one rule or declaration has: where the bug is.
+  std::vector<std::string> context;  // Atoms that are somewhere in the case.
+
+  auto fields() { return std::tie(anchor, context); }
+  bool operator==(const Clues&) const = default;
+
+  // The indices into `atoms`, from atomsOfItems, that have the anchor. None if the context is
+  // missing.
+  std::vector<uint32_t> find(const std::vector<std::vector<std::string>>& atoms) const;
+};
+
+struct Pattern {
+  std::string text;      // With placeholders, such as `@container <name>,<name>{}`.
+  std::string identity;  // The same for the same bug in another property, rule or spelling.
+  Clues clues;
+};
+
+struct Trial {
+  std::function<bool(std::string_view)>
+      isFair;  // Whether a text may stand as an example: it is valid.
+  std::function<bool(std::string_view)>
+      fails;  // Whether the tool fails on it as it did on the case.
+};
+
+// Refills each token in turn. One that most fair refills leave failing becomes a placeholder, and
+// so does one that only validity keeps there.
+Pattern generalize(std::string_view reduced, const Trial& trial);
+
+}  // namespace fuzzer
