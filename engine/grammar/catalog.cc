@@ -79,8 +79,15 @@ class StatementReader {
       known(name).syntax = withoutAlternatives(known(name).syntax, syntax);
     } else if (verb == "needs") {
       known(name).needs = syntax;
+    } else if (verb == "excludes") {
+      known(name).excludes = syntax;
+    } else if (verb == "forbids") {
+      known(name).forbids = syntax;
+    } else if (const size_t gap = syntax.find(' '); verb == "binds" && gap != std::string::npos) {
+      known(name).boundAs = syntax.substr(0, gap);
+      known(name).binds = syntax.substr(gap + 1);
     } else {
-      throw Error("expected =, ~=, |=, -= or needs");
+      throw Error("expected =, ~=, |=, -=, needs, excludes, forbids or binds");
     }
   }
 
@@ -103,6 +110,10 @@ class StatementReader {
       known(nameIn(subject)).weight = parseWeight(value);
     } else if (directive == "tag") {
       known(nameIn(subject)).tags.emplace_back(value);
+    } else if (directive == "check") {
+      known(nameIn(subject)).check = value;
+    } else if (directive == "notable") {
+      known(nameIn(subject)).notability = parseWeight(value);
     } else if (directive == "holding") {
       known(nameIn(subject)).holds = value;
     } else if (const auto types = split(value, "->"); directive == "math" && types.size() == 2) {

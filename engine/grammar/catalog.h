@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -21,9 +22,16 @@ struct Entry {
   std::string sample;  // What to derive in its place, if anything.
   std::string holds;   // Rules: the syntax of an item in the block.
   std::string needs;   // Rules: the declarations that the block must have.
+  // Constraints that specs give in prose. Only the referee heeds them.
+  std::string excludes;  // What a match may not be as a whole.
+  std::string forbids;   // What may not appear in a match, at any depth.
+  std::string check;     // The name of a test, written in code, that a match must pass.
+  std::string binds;     // Further operands of the math functions inside a match,
+  std::string boundAs;   // and their quantity.
   std::vector<std::string> urls;
   std::vector<std::string> tags;
   uint32_t weight = kUnitWeight;
+  std::optional<uint32_t> notability;  // How readily the referee cites it, on the scale of weights.
 };
 
 // A type of numeric value, such as "length".

@@ -103,8 +103,9 @@ uint32_t Grammar::instantiate(std::string_view name, std::string_view arguments)
     int position = 0;
     for (const std::string_view argument : split(arguments, ",")) {
       const std::string parameter = cat('$', ++position);
-      entry.syntax = replaceAll(entry.syntax, parameter, trim(argument));
-      entry.sample = replaceAll(entry.sample, parameter, trim(argument));
+      for (std::string* text : {&entry.syntax, &entry.sample, &entry.excludes, &entry.binds}) {
+        *text = replaceAll(*text, parameter, trim(argument));
+      }
     }
   }
   return definitionNamed(instanceName);
@@ -113,8 +114,17 @@ uint32_t Grammar::instantiate(std::string_view name, std::string_view arguments)
 uint32_t Grammar::mathType(std::string_view name) const {
   if (name == "same") return MathFunction::kSame;
   if (name == "any") return MathFunction::kAny;
+  return quantityNamed(name);
+}
+
+uint32_t Grammar::quantityNamed(std::string_view name) const {
   if (const auto quantity = findQuantity(quantities(), name)) return *quantity;
-  throw Error("a math function has the unknown type ", name);
+  throw Error(name, " is not a quantity");
+}
+
+const Definition* Grammar::find(std::string_view name) const {
+  const auto found = definitionsByName_.find(name);
+  return found == definitionsByName_.end() ? nullptr : &definitions_[found->second];
 }
 
 void Grammar::link() {
@@ -146,6 +156,10 @@ void Grammar::parseDefinition(size_t index) {
   parsed.sample = parseIfAny(parsed.entry->sample);
   parsed.holds = parseIfAny(parsed.entry->holds);
   parsed.needs = parseIfAny(parsed.entry->needs);
+  parsed.excludes = parseIfAny(parsed.entry->excludes);
+  parsed.forbids = parseIfAny(parsed.entry->forbids);
+  parsed.binds = parseIfAny(parsed.entry->binds);
+  if (parsed.binds != kNoNode) parsed.boundAs = quantityNamed(parsed.entry->boundAs);
   if (parsed.isProperty() && parsed.syntax != kNoNode) {
     parsed.single = withoutOuterList(parsed.syntax);
   }

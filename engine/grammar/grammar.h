@@ -23,6 +23,10 @@ struct Definition {
   NodeId sample = kNoNode;  // If present, it is derived in place of those two.
   NodeId holds = kNoNode;   // A rule without it holds what the enclosing block does.
   NodeId needs = kNoNode;
+  NodeId excludes = kNoNode;
+  NodeId forbids = kNoNode;
+  NodeId binds = kNoNode;
+  uint32_t boundAs = 0;  // A quantity's number.
   // Slugs and tags. Within a grammar, equal ones are the same in memory.
   std::vector<std::string_view> specs;
   std::vector<std::string_view> tags;
@@ -61,6 +65,11 @@ class Grammar {
 
   const Arena& nodes() const { return nodes_; }
   const Definition& definition(const Node& node) const { return definitions_[node.target]; }
+  const std::vector<Definition>& definitions() const { return definitions_; }
+  // Null if there is no such definition, or nothing refers to it.
+  const Definition* find(std::string_view name) const;
+  // Throws an Error if there is no such quantity.
+  uint32_t quantityNamed(std::string_view name) const;
   const std::vector<Quantity>& quantities() const { return catalog_.quantities; }
   const std::vector<MathFunction>& mathFunctions() const { return mathFunctions_; }
 
