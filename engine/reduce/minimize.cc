@@ -4,6 +4,7 @@
 
 #include "engine/oracle/roundtrip.h"
 #include "engine/oracle/status.h"
+#include "engine/reduce/validity_guard.h"
 #include "engine/triage/fingerprint.h"
 
 namespace fuzzer::reduce {
@@ -78,13 +79,10 @@ std::optional<Minimized> descend(const std::string& source, const Symptom& sympt
                                  const Referee& referee, Limits limits, Asking asking) {
   std::vector<std::string> steps;
   Reducer reducer(source, limits);
-  // A case that gets more valid on the way stays so.
-  Validity validity = referee.judge(source).validity;
+  ValidityGuard guard(referee, source);
   while (const auto candidate = reducer.next()) {
-    if (validity == Validity::kValid && !referee.isValid(*candidate)) continue;
-    if (validity == Validity::kUnknown && referee.judge(*candidate).validity > validity) continue;
-    if (!symptom.showsIn(*candidate, asking)) continue;
-    if (validity != Validity::kValid) validity = referee.judge(*candidate).validity;
+    if (!guard.admits(*candidate) || !symptom.showsIn(*candidate, asking)) continue;
+    guard.raise(*candidate);
     if (symptom.isHang()) steps.push_back(reducer.best());
     reducer.accept();
   }

@@ -11,8 +11,13 @@ namespace fuzzer {
 using referee::Fault;
 using referee::Inspector;
 
-Referee::Referee(const std::filesystem::path& packageRoot)
-    : rulebook_(std::make_shared<const referee::Rulebook>(packageRoot)) {}
+Referee::Referee(const std::filesystem::path& packageRoot) {
+  grammar::Catalog catalog = grammar::Catalog::load(packageRoot);
+  rulebook_ = std::make_shared<const referee::Rulebook>(catalog);
+  // The notation has no way to say "nothing", so this is a function that no spec will define.
+  catalog.amend("<general-enclosed> = -no-catch-all()");
+  plainRulebook_ = std::make_shared<const referee::Rulebook>(std::move(catalog));
+}
 
 Verdict Referee::judge(std::string_view source) const {
   const css::Tree tree(source);
@@ -29,6 +34,11 @@ Verdict Referee::judge(std::string_view source) const {
 bool Referee::isValid(std::string_view source) const {
   const css::Tree tree(source);
   return !Inspector(*rulebook_, tree).nextFault();
+}
+
+bool Referee::isPlainlyValid(std::string_view source) const {
+  const css::Tree tree(source);
+  return !Inspector(*plainRulebook_, tree).nextFault();
 }
 
 std::vector<uint32_t> Referee::faultyItems(const css::Tree& tree) const {

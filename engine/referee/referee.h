@@ -40,6 +40,8 @@ class Referee {
   Verdict judge(std::string_view source) const;
   // The same answer, but it stops at the first fault and words no reason.
   bool isValid(std::string_view source) const;
+  // Valid without <general-enclosed>, the form that conditions keep open for future features.
+  bool isPlainlyValid(std::string_view source) const;
   // Indices into tree.items() of every item that is itself invalid or unknown: a rule by its
   // prelude, its place or a descriptor that it lacks, a declaration by its name or value. What is
   // inside a listed item is not listed. `tree` is that of a whole stylesheet.
@@ -47,6 +49,7 @@ class Referee {
 
  private:
   std::shared_ptr<const referee::Rulebook> rulebook_;
+  std::shared_ptr<const referee::Rulebook> plainRulebook_;
 };
 
 }  // namespace fuzzer

@@ -88,8 +88,8 @@ bool isColon(const Node& node) {
 
 }  // namespace
 
-Rulebook::Rulebook(const std::filesystem::path& packageRoot)
-    : grammar_(grammar::Catalog::load(packageRoot)),
+Rulebook::Rulebook(grammar::Catalog catalog)
+    : grammar_(std::move(catalog)),
       landmarks_{.stylesheet = grammar_.compile("<stylesheet>"),
                  .declaredValue = grammar_.compile("<declared-value>"),
                  .substitutionCall = grammar_.compile("<substitution-call>"),

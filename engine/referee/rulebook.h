@@ -81,7 +81,7 @@ struct SyntaxType {
 class Rulebook {
  public:
   // Throws an Error if the grammar is broken, or needs a primitive or check that code lacks.
-  explicit Rulebook(const std::filesystem::path& packageRoot);
+  explicit Rulebook(grammar::Catalog catalog);
 
   const grammar::Grammar& grammar() const { return grammar_; }
   const Landmarks& landmarks() const { return landmarks_; }

@@ -9,6 +9,11 @@ namespace {
 
 using enum css::TokenKind;
 
+// A dimension's unit says more about it than its number does.
+std::string exactAtom(const css::Tree& tree, uint32_t at) {
+  return lowercase(tree[at].kind == kDimension ? '1' + tree.value(at) : tree.plainText(at));
+}
+
 std::string generalAtom(const css::Tree& tree, uint32_t at) {
   switch (tree[at].kind) {
     case kIdent:
@@ -38,8 +43,9 @@ std::string generalAtom(const css::Tree& tree, uint32_t at) {
 
 void markParts(const css::Tree& tree, const css::Item& item, std::vector<TokenAtoms>& atoms) {
   const uint32_t first = item.tokens.begin;
-  const uint32_t last = item.ownTokens().end - 1;
   if (item.hasBlock()) atoms[item.block] = {};
+  if (item.ownTokens().empty()) return;
+  const uint32_t last = item.ownTokens().end - 1;
   if (tree[last].kind == kSemicolon) atoms[last] = {};
   if (item.kind == css::ItemKind::kDeclaration) {
     atoms[first].part = Part::kProperty;
@@ -54,9 +60,8 @@ void markParts(const css::Tree& tree, const css::Item& item, std::vector<TokenAt
     const bool isDouble = at >= first + 2 && tree[at - 2].kind == kColon;
     const bool isLegacy =
         name == "before" || name == "after" || name == "first-line" || name == "first-letter";
-    atoms[at] = isDouble || isLegacy
-                    ? TokenAtoms{Part::kPseudoElement, "::" + name, "<pseudo-element>"}
-                    : TokenAtoms{Part::kPseudoClass, ':' + name, "<pseudo-class>"};
+    atoms[at] = isDouble || isLegacy ? TokenAtoms{Part::kPseudoElement, name, "<pseudo-element>"}
+                                     : TokenAtoms{Part::kPseudoClass, name, "<pseudo-class>"};
     atoms[at - 1] = {};
     if (isDouble) atoms[at - 2] = {};
   }
@@ -74,7 +79,7 @@ std::vector<TokenAtoms> atomsOfTokens(const css::Tree& tree) {
     const bool isPlainSpace =
         tree.text(at) == " " || (at + 1 == tree.size() && tree.text(at) == "\n");
     if (isPlainSpace || (tree[at].isCloser() && tree.partner(at) != css::kNone)) continue;
-    atoms[at] = {Part::kOther, lowercase(tree.plainText(at)), generalAtom(tree, at)};
+    atoms[at] = {Part::kOther, exactAtom(tree, at), generalAtom(tree, at)};
   }
   for (const css::Item& item : tree.items()) markParts(tree, item, atoms);
   return atoms;
@@ -94,6 +99,7 @@ std::vector<std::vector<std::string>> atomsOfItems(const css::Tree& tree) {
     std::vector<std::string>& atoms = byItem[itemOfToken(tree, at)];
     atoms.push_back(std::move(tokens[at].exact));
     atoms.push_back(std::move(tokens[at].general));
+    if (tokens[at].part == Part::kProperty) atoms.emplace_back("<property>");
     if (tree[at].isEscaped) atoms.emplace_back(kEscapeAtom);
     if (hasUppercase(tree.text(at))) atoms.emplace_back(kUppercaseAtom);
   }

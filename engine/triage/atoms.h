@@ -20,8 +20,8 @@ enum class Part : uint8_t {
 
 struct TokenAtoms {
   Part part = Part::kStructure;
-  std::string exact;    // "::before", "calc(", "1px". Empty for structure.
-  std::string general;  // "::<pseudo-element>", "<function>", "<dimension>".
+  std::string exact;    // "before", "calc(", "1px". Empty for structure.
+  std::string general;  // "<pseudo-element>", "<function>(", "<dimension>".
 };
 
 inline constexpr const char* kEscapeAtom = "<escape>";

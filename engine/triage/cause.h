@@ -27,11 +27,14 @@ struct Cause {
   std::string tool;  // The one at fault; in a leniency, the one that accepts.
   std::string title;
   std::string pattern;
-  std::string source;   // A reduced example.
-  std::string message;  // The objection to it.
-  Verdict verdict;      // The referee's, on the example.
+  std::string source;              // A reduced example.
+  std::string message;             // The objection to it.
+  Verdict verdict;                 // The referee's, on the example.
+  std::vector<std::string> atoms;  // That the failure needs. None if it is grouped by its message.
 
-  auto fields() { return std::tie(id, kind, tool, title, pattern, source, message, verdict); }
+  auto fields() {
+    return std::tie(id, kind, tool, title, pattern, source, message, verdict, atoms);
+  }
 };
 
 // One cause at work in one case.

@@ -1,7 +1,9 @@
 #include "engine/triage/cause_book.h"
 
 #include <algorithm>
+#include <set>
 
+#include "engine/triage/atoms.h"
 #include "engine/triage/fingerprint.h"
 
 namespace fuzzer {
@@ -18,10 +20,45 @@ auto rankOf(const CauseBook::Entry& entry) {
                     std::string_view(cause.id));
 }
 
+std::set<std::string> atomsOf(const Cause& cause) {
+  std::set<std::string> atoms(cause.atoms.begin(), cause.atoms.end());
+  for (const auto& ofItem : atomsOfItems(css::Tree(cause.source)))
+    atoms.insert(ofItem.begin(), ofItem.end());
+  return atoms;
+}
+
+// Whether `other`, whose example has these atoms, is only `cause` in another setting.
+bool explains(const Cause& cause, const Cause& other, const std::set<std::string>& atoms) {
+  if (cause.tool != other.tool || cause.kind != other.kind || cause.kind == Kind::kLeniency)
+    return false;
+  // A crash that is known only by its message is no bug of its own if another has that message.
+  if (other.atoms.empty()) return stableMessage(cause.message) == stableMessage(other.message);
+  // An at-rule alone is too little to go by: it has room for many bugs.
+  return std::ranges::any_of(cause.atoms,
+                             [](const std::string& atom) { return !atom.starts_with('@'); }) &&
+         std::ranges::includes(atoms, cause.atoms);
+}
+
 }  // namespace
+
+std::string CauseBook::groupOf(const Cause& cause) const {
+  const std::set<std::string> atoms = atomsOf(cause);
+  for (const auto& [id, entry] : entries_) {
+    if (entry.cause.tool != cause.tool || entry.cause.kind != cause.kind ||
+        cause.kind == Kind::kLeniency)
+      continue;
+    if (explains(entry.cause, cause, atoms) || explains(cause, entry.cause, atomsOf(entry.cause)))
+      return entry.group;
+  }
+  return cause.id;
+}
 
 void CauseBook::learn(Discoveries discoveries) {
   for (Cause& cause : discoveries.causes) {
+    if (!entries_.contains(cause.id)) {
+      std::string group = groupOf(cause);
+      entries_[cause.id].group = std::move(group);
+    }
     Cause& kept = entries_[cause.id].cause;
     if (kept.id.empty() || std::pair(!isValid(cause), cause.source.size()) <
                                std::pair(!isValid(kept), kept.source.size())) {
@@ -52,9 +89,10 @@ void CauseBook::countHits(const std::vector<Problem>& problems) {
 bool CauseBook::admit(const std::vector<Problem>& problems, uint64_t cap) {
   const bool hasRoom = std::ranges::any_of(problems, [&](const Problem& problem) {
     const Entry& entry = entries_.at(problem.cause);
-    return !entry.isKnown && entry.admitted < cap;
+    return !entry.isKnown && admitted_[entry.group] < cap;
   });
-  for (const Problem& problem : problems) entries_.at(problem.cause).admitted += hasRoom ? 1 : 0;
+  for (const Problem& problem : problems)
+    admitted_[entries_.at(problem.cause).group] += hasRoom ? 1 : 0;
   return hasRoom;
 }
 
@@ -68,27 +106,29 @@ void CauseBook::attach(const std::vector<Problem>& problems, const std::string& 
 std::vector<CauseBook::Entry> CauseBook::ranked() const {
   std::vector<Entry> all;
   for (const auto& [id, entry] : entries_) {
-    if (entry.hits > 0 && !entry.isKnown) all.push_back(entry);
+    if (entry.hits > 0 || entry.isKnown) all.push_back(entry);
   }
-  std::ranges::sort(all, {}, rankOf);
-  // A crash that only invalid CSS has shown is grouped by its message, and is no bug of its own if
-  // valid CSS has shown that message too.
+  // The more general of two causes comes first, and takes the other in.
+  std::ranges::sort(all, {}, [](const Entry& entry) {
+    return std::tuple(entry.cause.verdict.validity, entry.cause.atoms.empty(),
+                      entry.cause.atoms.size(), ~entry.hits, std::string_view(entry.cause.id));
+  });
   std::vector<Entry> distinct;
   for (Entry& entry : all) {
-    const Cause& cause = entry.cause;
-    const bool mayRepeat = cause.kind == Kind::kCrash && !isValid(cause);
-    const auto twin =
-        !mayRepeat ? distinct.end() : std::ranges::find_if(distinct, [&](const Entry& other) {
-          return other.cause.kind == cause.kind && other.cause.tool == cause.tool &&
-                 stableMessage(other.cause.message) == stableMessage(cause.message);
-        });
+    const std::set<std::string> atoms = atomsOf(entry.cause);
+    const auto twin = std::ranges::find_if(
+        distinct, [&](const Entry& other) { return explains(other.cause, entry.cause, atoms); });
     if (twin == distinct.end()) {
       distinct.push_back(std::move(entry));
     } else {
       twin->hits += entry.hits;
-      twin->aliases.push_back(cause.id);
+      twin->isKnown |= entry.isKnown;
+      twin->aliases.push_back(entry.cause.id);
+      if (twin->findings.empty()) twin->findings = entry.findings;
     }
   }
+  std::erase_if(distinct, [](const Entry& entry) { return entry.isKnown; });
+  std::ranges::sort(distinct, {}, rankOf);
   return distinct;
 }
 

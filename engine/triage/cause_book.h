@@ -14,8 +14,8 @@ class CauseBook {
   struct Entry {
     Cause cause;
     uint64_t hits = 0;
-    uint64_t admitted = 0;              // Findings let through to be written.
-    std::vector<std::string> findings;  // The ids of the first few that were.
+    std::string group;                  // Causes that are likely to turn out the same share a cap.
+    std::vector<std::string> findings;  // The ids of the first few that were written.
     bool isKnown = false;               // A filed case has it.
     std::vector<std::string> aliases;   // The ids of causes that turned out to be this one.
   };
@@ -36,6 +36,9 @@ class CauseBook {
   std::vector<Entry> ranked() const;
 
  private:
+  std::string groupOf(const Cause& cause) const;
+
+  std::map<std::string, uint64_t> admitted_;  // By group.
   std::map<std::string, Entry> entries_;
   std::vector<Signature> signatures_;
 };

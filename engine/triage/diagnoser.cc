@@ -1,11 +1,13 @@
 #include "engine/triage/diagnoser.h"
 
 #include <algorithm>
+#include <set>
 
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
 #include "engine/oracle/status.h"
 #include "engine/reduce/minimize.h"
+#include "engine/reduce/validity_guard.h"
 #include "engine/triage/atoms.h"
 #include "engine/triage/fingerprint.h"
 #include "engine/triage/shape.h"
@@ -21,22 +23,39 @@ Kind kindOf(const Result& result) {
   return result.status == Status::kCrashed ? Kind::kCrash : Kind::kRejectsValid;
 }
 
-// The message without the token that the parser stopped at, which depends on what follows the
-// missing feature. The name of a function stays if it is a feature itself.
-std::string errorOf(const Result& result, bool keepsNames) {
-  std::string message = stableMessage(result.message);
-  if (keepsNames && contains(message, "Function(\"")) return message;
+// The message without what it says of the text, for grouping errors that nobody has to fix.
+std::string errorOf(const Result& result) {
+  const std::string message = stableMessage(result.message);
+  size_t end = message.find_first_of("\"@");
   for (const std::string_view lead : {"Unexpected token", "but found", ", got "}) {
     if (const size_t at = message.find(lead); at != std::string::npos)
-      message.resize(at + lead.size());
+      end = std::min(end, at + lead.size());
   }
-  return keepsNames ? message : message.substr(0, message.find_first_of("\"@"));
+  return message.substr(0, end);
 }
 
 // Where a process died, which names its bug better than any pattern.
 bool namesItsSite(const Result& result) {
   return result.status == Status::kCrashed &&
          (contains(result.message, "panicked at") || result.message.starts_with("SIG"));
+}
+
+// Identifiers, function names and units, but for ones as short as the reducer's own.
+std::set<std::string> longNamesOf(std::string_view source) {
+  std::set<std::string> names;
+  for (const css::Token& token : css::tokenize(source)) {
+    using enum css::TokenKind;
+    if (token.kind != kIdent && token.kind != kFunction && token.kind != kDimension) continue;
+    if (std::string name = lowercase(css::decodeValue(source, token)); name.size() > 3)
+      names.insert(std::move(name));
+  }
+  return names;
+}
+
+// That of the innermost rule.
+std::string preludeOf(std::string_view source) {
+  const css::Tree tree(source);
+  return tree.items().empty() ? "" : std::string(tree.text(tree.items().back().head));
 }
 
 // Taking a part out can leave others out of place, which then go too.
@@ -188,36 +207,50 @@ uint32_t Diagnoser::locate(const Failure& failure, std::vector<uint32_t>& items)
 Signature Diagnoser::discover(const Failure& failure) {
   const Result& result = failure.result;
   const bool isHang = reduce::hangs(result);
-  const auto isFair = [&](std::string_view text) {
-    return !failure.isValid || referee_.isValid(text);
+  reduce::ValidityGuard guard(referee_, failure.source);
+  const auto isFair = [&](std::string_view text) { return guard.admits(text); };
+  const auto answerTo = [&](std::string_view text) {
+    return runner_.run({failure.adapter, text, Patience::kShort, Operation::kParse, false});
   };
-  const Trial exact{isFair, [&](std::string_view text) {
-                      return reduce::repeats(result, failure.adapter, text, runner_);
-                    }};
-  const Trial loose{
-      isFair, [&](std::string_view text) {
-        const Result now =
-            runner_.run({failure.adapter, text, Patience::kShort, Operation::kParse, false});
-        return now.status == result.status && errorOf(now, true) == errorOf(result, true);
-      }};
-  const auto shrink = [](std::string text, const Trial& trial) {
+  const auto alike = [&](const Result& wanted) {
+    return [&, wanted](std::string_view text) {
+      return reduce::repeats(wanted, failure.adapter, text, runner_);
+    };
+  };
+  const Trial exact{isFair, alike(result), alike(result)};
+  // Names that the reducer makes by joining two tokens would pass for features of their own.
+  const std::set<std::string> names = longNamesOf(failure.source);
+  const auto shrink = [&](std::string text, const Trial& trial) {
     return reduce::reduceWhile(std::move(text), [&](std::string_view each) {
-      return trial.isFair(each) && trial.fails(each);
+      const bool passes = std::ranges::includes(names, longNamesOf(each)) && guard.admits(each) &&
+                          trial.fails(each);
+      if (passes) guard.raise(each);
+      return passes;
     });
   };
 
-  // The case as this message knows it gives the clues, and as any like message does, the cause.
+  // The case as this message knows it gives the clues, and as any refusal does, the cause: one
+  // missing feature gives many messages, depending on what follows it.
   const std::string ended = failure.source.ends_with('\n') || !exact.fails(failure.source + '\n')
                                 ? failure.source
                                 : failure.source + '\n';
-  const std::string reduced = shrink(ended, exact);
+  std::string reduced = shrink(ended, exact);
+  // Unless the same tokens fail outside a condition too, which is then beside the point.
+  const bool needsCatchAll =
+      guard.needsCatchAll() && !exact.fails(cat("a{--a:(", preludeOf(reduced), ")}\n"));
   const bool groupsByMessage = namesItsSite(result) || (!failure.isValid && !isHang);
   const bool needsClues = !groupsByMessage || inquiry_ == Inquiry::kCheck;
   Pattern pattern = needsClues ? generalize(reduced, exact) : Pattern{std::string(trim(reduced))};
   Signature signature{failure.symptom(), pattern.clues};
-  if (kindOf(result) == Kind::kRejectsValid &&
-      errorOf(result, true) != stableMessage(result.message)) {
-    pattern = generalize(shrink(reduced, loose), loose);
+  if (kindOf(result) == Kind::kRejectsValid && needsCatchAll) {
+    // The parser lacks that one feature, whatever is in it.
+    pattern = {"@<rule> <general-enclosed>{}", {"<general-enclosed>"}};
+  } else if (kindOf(result) == Kind::kRejectsValid) {
+    Trial loose{isFair,
+                [&](std::string_view text) { return answerTo(text).status == result.status; }};
+    reduced = shrink(reduced, loose);
+    loose.failsAlike = alike(answerTo(reduced));
+    pattern = generalize(reduced, loose);
   }
 
   const bool provesReduced =
@@ -227,18 +260,19 @@ Signature Diagnoser::discover(const Failure& failure) {
               .tool = result.tool,
               .pattern = pattern.text,
               .source = provesReduced ? reduced : failure.source};
-  cause.message =
-      isHang ? result.message : firstLine(runner_.run({failure.adapter, reduced}).message);
+  cause.message = isHang ? result.message : firstLine(answerTo(reduced).message);
+  if (!groupsByMessage) cause.atoms = pattern.atoms;
   constexpr std::array kVerbs = {" crashes on ", " hangs on ", " rejects "};
   cause.title = cat(cause.tool, kVerbs.at(static_cast<size_t>(cause.kind)), pattern.text);
-  learn(std::move(cause), groupsByMessage ? stableMessage(result.message) : pattern.identity,
-        signature, groupsByMessage || !signature.clues.anchor.empty());
+  learn(std::move(cause),
+        groupsByMessage ? stableMessage(result.message) : join(pattern.atoms, " "), signature,
+        groupsByMessage || !signature.clues.anchor.empty());
   return signature;
 }
 
 std::string Diagnoser::groupLeniency(const std::string& source, const Results& results,
                                      size_t lenient, size_t strict) {
-  const std::string error = errorOf(results[strict], false);
+  const std::string error = errorOf(results[strict]);
   Signature signature{cat(results[lenient].tool, " accepts, ", results[strict].tool, ": ", error)};
   if (const auto& known = known_[signature.symptom]; !known.empty()) return known.front().cause;
   Cause cause{.kind = Kind::kLeniency, .tool = results[lenient].tool};

@@ -17,6 +17,8 @@ using Fillers = std::vector<std::string_view>;
 // A case that does not shrink below this has its bug in its size or depth, not in its tokens.
 constexpr size_t kMaxTokens = 64;
 
+constexpr std::string_view kOperators = ">+~^$*|<";
+
 // Others of the token's own kind.
 Fillers fillersFor(const css::Tree& tree, uint32_t at, Part part) {
   if (part == Part::kPseudoClass) return {"hover", "first-child", "checked", "empty", "not(a)"};
@@ -46,13 +48,14 @@ Fillers fillersFor(const css::Tree& tree, uint32_t at, Part part) {
     case kPercentage:
       return {"1%", "50%"};
     case kDimension:
-      return {"2px", "3em", "4deg", "1turn", "2s", "5ms", "2x", "96dpi"};
+      return {"1px", "1em", "1deg", "1rad", "1s", "1ms", "1x", "1dpi"};
     case kComment:
       return {"/*b*/"};
     case kWhitespace:
       return {" "};
     case kDelim:
-      return contains(">+~", tree.text(at)) ? Fillers{">", "+", "~"} : Fillers{};
+      return contains(kOperators, tree.text(at)) ? Fillers{">", "+", "~", "^", "$", "<"}
+                                                 : Fillers{};
     default:
       return {};
   }
@@ -87,7 +90,7 @@ class Generalizer {
     const bool isPseudo = part == Part::kPseudoClass || part == Part::kPseudoElement;
     const bool isSpecific =
         isPseudo || (isAlike && tree_[at].kind != kIdent && !tree_[at].isNumeric());
-    return {shown, tree_[at].kind == kDelim ? "<combinator>" : general,
+    return {shown, tree_[at].kind == kDelim ? "<operator>" : general,
             isAlike || isPseudo ? general : exact, isSpecific};
   }
 
@@ -100,7 +103,7 @@ class Generalizer {
   }
 
   std::string placeholderFor(uint32_t at) const {
-    if (tree_[at].kind == kDelim) return "<combinator>";
+    if (tree_[at].kind == kDelim) return "<operator>";
     if (tree_[at].kind == kWhitespace) return " ";
     const bool opens = tree_[at].isOpener() && !atoms_[at].general.ends_with('(');
     return atoms_[at].general + (opens ? "(" : "");
@@ -117,7 +120,7 @@ class Generalizer {
       return std::nullopt;
     }
     const std::string atom = isEscaped ? kEscapeAtom : kUppercaseAtom;
-    const bool isAnywhere = trial_.fails(isEscaped ? "\\61{}\n" : "A{}\n");
+    const bool isAnywhere = trial_.failsAlike(isEscaped ? "\\61{}\n" : "A{}\n");
     return Essence{
         text,
         isAnywhere ? atom : cat(atom, " in ", isEscaped ? atoms_[at].general : atoms_[at].exact),
@@ -135,7 +138,8 @@ class Generalizer {
     size_t failing = 0;
     for (const std::string_view filler : fillersFor(tree_, at, part)) {
       const std::string text = with(replaced, cat(lacksColon ? ":" : "", filler));
-      if (filler == tree_.text(replaced) || !trial_.isFair(text)) continue;
+      if (filler == tree_.text(replaced) || filler == atoms_[at].exact || !trial_.isFair(text))
+        continue;
       ++fair;
       failing += trial_.fails(text) ? 1 : 0;
     }
@@ -143,21 +147,32 @@ class Generalizer {
     return 2 * failing >= fair;
   }
 
+  // Whether the failure is about a declaration being there, and not about its value.
+  bool isNeededAsDeclaration(uint32_t at) const {
+    const css::Item& declaration = tree_.items()[itemOfToken(tree_, at)];
+    if (tree_.isDashed(at) && !trial_.fails(with(at, "a"))) return true;
+    return trial_.fails(
+               with(declaration.tokens,
+                    tree_[declaration.tokens.end - 1].kind == kSemicolon ? "a:a;" : "a:a")) &&
+           !trial_.fails(with(declaration.tokens, ""));
+  }
+
   // Whether the tool, validity aside, needs the token there at all.
   bool isNeeded(uint32_t at, std::optional<bool> isFree) const {
     const css::TokenKind kind = tree_[at].kind;
     if (atoms_[at].part == Part::kProperty)
-      return !trial_.fails(with(at, "a")) && (isFree != true || tree_.isDashed(at));
+      return isNeededAsDeclaration(at) || (isFree != true && !trial_.failsAlike(with(at, "a")));
     if (kind == kWhitespace) return isFree == false;
     if (isFree == false) return true;
     if (kind == kAtKeyword)
-      return isFree == true ? !trial_.fails(with(at, "a")) : !trial_.fails(with(at, "@a"));
+      return isFree == true ? !trial_.failsAlike(with(at, "a"))
+                            : !trial_.failsAlike(with(at, "@a"));
     // Any name will do where a rule needs one.
     if (kind == kIdent && atoms_[at].general == "<name>" && isFree == true) return false;
     uint32_t begin = at;
     while (atoms_[at].part != Part::kOther && begin > 0 && tree_[begin - 1].kind == kColon) --begin;
     const bool isName = kind == kFunction && atoms_[at].part == Part::kOther;
-    return !trial_.fails(isName ? with(at, "(") : with({begin, tree_.after(at)}, " "));
+    return !trial_.failsAlike(isName ? with(at, "(") : with({begin, tree_.after(at)}, " "));
   }
 
   const css::Tree& tree_;
@@ -216,8 +231,9 @@ Pattern generalize(std::string_view reduced, const Trial& trial) {
     pattern.clues.anchor = {kNestedAtom};
   }
   // With nothing specific in it, the bug is in the arrangement.
-  pattern.identity =
-      isSpecific ? cat(isLarge ? "<large> " : "", join(identities, " ")) : pattern.text;
+  if (!isSpecific) identities = {pattern.text};
+  if (isLarge) identities.insert("<large>");
+  pattern.atoms.assign(identities.begin(), identities.end());
   return pattern;
 }
 

@@ -25,16 +25,19 @@ struct Clues {
 };
 
 struct Pattern {
-  std::string text;      // With placeholders, such as `@container <name>,<name>{}`.
-  std::string identity;  // The same for the same bug in another property, rule or spelling.
+  std::string text;  // With placeholders, such as `@container <name>,<name>{}`.
+  // Sorted, and the same for the same bug in another property, rule or spelling.
+  std::vector<std::string> atoms;
   Clues clues;
 };
 
 struct Trial {
   std::function<bool(std::string_view)>
       isFair;  // Whether a text may stand as an example: it is valid.
-  std::function<bool(std::string_view)>
-      fails;  // Whether the tool fails on it as it did on the case.
+  std::function<bool(std::string_view)> fails;  // Whether the tool fails on it.
+  // Whether it does so with the case's own message. A strict tool refuses any invalid text, so on
+  // such a text only this says anything.
+  std::function<bool(std::string_view)> failsAlike;
 };
 
 // Refills each token in turn. One that most fair refills leave failing becomes a placeholder, and

@@ -54,7 +54,7 @@ test("ten planted bugs are ten causes, under the same ids for another seed", asy
       [causes[0].kind, causes[0].tool, causes[0].confirmedBy],
       ["crash", "mine", "spec"],
     );
-    assert.ok(readJson(cwd, `${seed}/campaign-summary.json`).findings.length <= causes.length + 1);
+    assert.ok(readJson(cwd, `${seed}/campaign-summary.json`).findings.length <= causes.length);
     ids.push(new Set(causes.map(({ id }) => id)));
   }
   assert.ok([...ids[0]].filter((id) => ids[1].has(id)).length >= 10);
