@@ -157,6 +157,8 @@ void Deriver::deriveDeclaration(const Definition& definition) {
   const bool hasOtherValues = definition.isProperty() && options_.declaredValue != kNoNode;
   deriveNonEmpty(hasOtherValues ? options_.declaredValue : context_.ownValue);
   context_.ownValue = outer;
+  // A comma that ends the value separates nothing, even if `!important` follows.
+  if (out_.pending().comma) out_.restore({CssWriter::Gap::kSpace});
 }
 
 void Deriver::deriveContents() {

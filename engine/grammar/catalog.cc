@@ -79,6 +79,8 @@ class StatementReader {
       known(name).syntax = withoutAlternatives(known(name).syntax, syntax);
     } else if (verb == "needs") {
       known(name).needs = syntax;
+    } else if (verb == "is" && syntax == "standard") {
+      known(name).isStandard = true;
     } else if (verb == "excludes") {
       known(name).excludes = syntax;
     } else if (verb == "forbids") {
@@ -87,7 +89,7 @@ class StatementReader {
       known(name).boundAs = syntax.substr(0, gap);
       known(name).binds = syntax.substr(gap + 1);
     } else {
-      throw Error("expected =, ~=, |=, -=, needs, excludes, forbids or binds");
+      throw Error("expected =, ~=, |=, -=, needs, excludes, forbids, binds or is standard");
     }
   }
 

@@ -30,6 +30,7 @@ struct Entry {
   std::string boundAs;   // and their quantity.
   std::vector<std::string> urls;
   std::vector<std::string> tags;
+  bool isStandard = false;  // Its name has a vendor prefix, but no vendor adds to its syntax.
   uint32_t weight = kUnitWeight;
   std::optional<uint32_t> notability;  // How readily the referee cites it, on the scale of weights.
 };

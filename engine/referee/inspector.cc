@@ -59,6 +59,14 @@ std::optional<Fault> Inspector::nextFault() {
   return Fault{FaultKind::kParseError, kNone, last};
 }
 
+const Definition* Inspector::mostNotable() const {
+  // The tree skips these between rules, so the matcher does not see them.
+  const bool hasHtmlComment = std::ranges::any_of(tree_.tokens(), [](const css::Token& token) {
+    return token.kind == kCdo || token.kind == kCdc;
+  });
+  return hasHtmlComment ? rulebook_.grammar().find("CDO-token") : matcher_.mostNotable();
+}
+
 std::optional<Fault> Inspector::inspect(uint32_t index) {
   const Item& item = tree_.items()[index];
   Block& around = item.parent == kNone ? topLevel_ : blocks_[item.parent];
@@ -101,7 +109,15 @@ bool Inspector::continuesChain(uint32_t previous) const {
          });
 }
 
-std::optional<Fault> Inspector::diagnose(uint32_t index, Outcome outcome) const {
+// Whether the item is wrong only in ways that a forgiving selector list recovers from.
+bool Inspector::isForgiven(const Item& item) {
+  if (!item.hasBlock()) return false;
+  if (!forgivingMatcher_) forgivingMatcher_.emplace(rulebook_, terms_, true);
+  const Block& around = item.parent == kNone ? topLevel_ : blocks_[item.parent];
+  return forgivingMatcher_->attempt(around.holds, terms_.of(item.tokens)) == Outcome::kMatch;
+}
+
+Fault Inspector::diagnose(uint32_t index, Outcome outcome) {
   const Item& item = tree_.items()[index];
   const Trace& trace = matcher_.trace();
   Fault fault{FaultKind::kMismatch, index, trace.furthest, trace};
@@ -111,6 +127,8 @@ std::optional<Fault> Inspector::diagnose(uint32_t index, Outcome outcome) const 
   } else if (const auto extension = findVendorExtension(item)) {
     fault.kind = FaultKind::kVendor;
     fault.at = *extension;
+  } else if (isForgiven(item)) {
+    fault.kind = FaultKind::kForgiven;
   } else if (trace.complaint.range.end > trace.furthest) {
     fault.kind = FaultKind::kComplaint;
     fault.at = trace.complaint.range.begin;
@@ -169,7 +187,10 @@ std::optional<Position> Inspector::findParseError(Range tokens) const {
 }
 
 std::optional<Position> Inspector::findVendorExtension(const Item& item) const {
-  for (Position at = item.tokens.begin; at < item.head.end; at = terms_.step(at)) {
+  const Definition* declared = matcher_.trace().declared;
+  const bool isStandard = declared != nullptr && declared->entry->isStandard;
+  const Position first = isStandard ? terms_.from(item.head.begin) : item.tokens.begin;
+  for (Position at = first; at < item.head.end; at = terms_.step(at)) {
     const Term& term = terms_[at];
     const bool isName = term.kind == kIdent || term.kind == kFunction || term.kind == kAtKeyword;
     const bool isClass = at > 0 && terms_[at - 1].isDelim('.');

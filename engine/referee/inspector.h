@@ -20,6 +20,7 @@ enum class FaultKind : uint8_t {
   kComplaint,   // The trace has the complaint.
   kLacks,       // The rule lacks the descriptor `trace.declared`.
   kVendor,      // The term at `at` is a vendor extension.
+  kForgiven,    // A forgiving selector list drops what is at `at`.
   kTooDeep,
   kTooCostly,
 };
@@ -42,7 +43,8 @@ class Inspector {
   std::optional<Fault> nextFault();
 
   const Terms& terms() const { return terms_; }
-  const Definition* mostNotable() const { return matcher_.mostNotable(); }
+  // The least ordinary construct among the items so far; null if there are none.
+  const Definition* mostNotable() const;
 
  private:
   // What is known of a rule that has matched.
@@ -52,7 +54,8 @@ class Inspector {
   };
 
   std::optional<Fault> inspect(uint32_t index);
-  std::optional<Fault> diagnose(uint32_t index, Outcome outcome) const;
+  Fault diagnose(uint32_t index, Outcome outcome);
+  bool isForgiven(const css::Item& item);
   std::optional<Fault> inspectDescriptors(uint32_t index, const Definition& rule);
   Outcome matchAtTopLevel(Range range);
   bool continuesChain(uint32_t previous) const;
@@ -65,6 +68,7 @@ class Inspector {
   const Definition& stylesheet_;
   Terms terms_;
   Matcher matcher_;
+  std::optional<Matcher> forgivingMatcher_;
   Block topLevel_;
   std::vector<Block> blocks_;  // By item.
   uint32_t next_ = 0;

@@ -30,11 +30,12 @@ bool isMark(const Term& term, std::string_view mark) {
 
 }  // namespace
 
-Matcher::Matcher(const Rulebook& rulebook, const Terms& terms)
+Matcher::Matcher(const Rulebook& rulebook, const Terms& terms, bool isForgiving)
     : rulebook_(rulebook),
       grammar_(rulebook.grammar()),
       nodes_(grammar_.nodes()),
       terms_(terms),
+      isForgiving_(isForgiving),
       firstMemos_(terms.tree().size() + 1) {
   ends_.reserve(64);
   memos_.reserve(24);

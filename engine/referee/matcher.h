@@ -49,7 +49,8 @@ struct Citation {
 
 class Matcher {
  public:
-  Matcher(const Rulebook& rulebook, const Terms& terms);
+  // A forgiving matcher accepts anything in a forgiving selector list, as browsers do.
+  Matcher(const Rulebook& rulebook, const Terms& terms, bool isForgiving = false);
 
   // Whether all of `range`, in which brackets are paired, matches. The contents of a rule's block
   // are not looked at. Adds to the trace.
@@ -150,6 +151,7 @@ class Matcher {
   const grammar::Grammar& grammar_;
   const grammar::Arena& nodes_;
   const Terms& terms_;
+  bool isForgiving_;
   Context context_;
   Trace trace_;
   Citation citation_;

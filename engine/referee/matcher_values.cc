@@ -120,6 +120,9 @@ void Matcher::matchPrimitive(const Traits& traits, Position at) {
     case Primitive::kAnyValue:
       accept(limit);
       break;
+    case Primitive::kForgivenItems:
+      if (isForgiving_) accept(limit);
+      break;
     case Primitive::kDeclarationValue:
     case Primitive::kSubstitutedValue: {
       const Range value{at, endOfValue(at)};

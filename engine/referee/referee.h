@@ -17,7 +17,8 @@ namespace referee {
 class Rulebook;
 }
 
-// Unknown is for vendor extensions, and for what is nested too deeply or costs too much to match.
+// Unknown is for vendor extensions, for an item that a forgiving selector list drops, and for what
+// is nested too deeply or costs too much to match.
 enum class Validity : uint8_t { kValid, kUnknown, kInvalid };
 
 struct Verdict {

@@ -35,6 +35,7 @@ constexpr auto kPrimitives = std::to_array<NamedPrimitive>({
     {"unicode-range-token", Primitive::kUnicodeRange, TokenKind::kIdent},
     {"n-notation", Primitive::kAnPlusB, {}},
     {"any-value", Primitive::kAnyValue, {}},
+    {"forgiven-items", Primitive::kForgivenItems, {}},
     {"declaration-value", Primitive::kDeclarationValue, {}},
     {"substituted-value", Primitive::kSubstitutedValue, {}},
     {"calc-sum", Primitive::kSum, {}},

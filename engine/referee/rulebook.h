@@ -32,6 +32,7 @@ enum class Primitive : uint8_t {
   kUnicodeRange,
   kAnPlusB,
   kAnyValue,
+  kForgivenItems,
   kDeclarationValue,
   kSubstitutedValue,
   kSum,

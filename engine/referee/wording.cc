@@ -14,6 +14,7 @@ constexpr std::string_view kSyntaxUrl = "https://drafts.csswg.org/css-syntax-3/#
 constexpr std::string_view kErrorsUrl = "https://drafts.csswg.org/css-syntax-3/#error-handling";
 constexpr std::string_view kSelectorsUrl = "https://drafts.csswg.org/selectors-4/#grammar";
 constexpr std::string_view kVendorUrl = "https://drafts.csswg.org/css2/#vendor-keywords";
+constexpr std::string_view kForgivingUrl = "https://drafts.csswg.org/selectors-4/#forgiving-selector";
 constexpr size_t kLongestQuotation = 48;
 
 std::string_view urlOf(const Definition* definition, std::string_view otherwise) {
@@ -61,6 +62,8 @@ class ItemFault {
                    '`');
       case FaultKind::kVendor:
         return cat(quote(terms_[fault_.at].name), " is a vendor extension");
+      case FaultKind::kForgiven:
+        return cat("a forgiving list in ", place(), " has an invalid item, which is dropped");
       case FaultKind::kTooDeep:
         return cat(place(), " is nested more than ", kMaxNesting, " brackets deep");
       case FaultKind::kTooCostly:
@@ -74,6 +77,7 @@ class ItemFault {
 
   std::string_view url() const {
     if (fault_.kind == FaultKind::kVendor) return kVendorUrl;
+    if (fault_.kind == FaultKind::kForgiven) return kForgivingUrl;
     const std::string_view ofSubject =
         urlOf(subject_, item_.kind == ItemKind::kQualifiedRule ? kSelectorsUrl : kErrorsUrl);
     const bool isComplaint = fault_.kind == FaultKind::kComplaint;
