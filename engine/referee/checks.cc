@@ -33,6 +33,10 @@ bool isExactCharset(const Terms& terms, Range range) {
 
 bool isNotEmpty(const Terms& terms, Range range) { return !terms[range.begin].name.empty(); }
 
+bool endsInHyphen(const Terms& terms, Range range) {
+  return terms[range.begin].name.ends_with('-');
+}
+
 bool isOneCharacter(const Terms& terms, Range range) {
   const std::string_view text = terms[range.begin].name;
   return std::ranges::count_if(text, [](char c) { return !isContinuationByte(c); }) == 1;
@@ -94,6 +98,7 @@ constexpr auto kChecks = std::to_array<Check>({
     {"descending-weights", hasDescendingWeights, "is not in order of falling weight"},
     {"distinct-parameters", hasDistinctParameters, "names a parameter twice"},
     {"exact-charset", isExactCharset, "must start the file, with one space and double quotes"},
+    {"final-hyphen", endsInHyphen, "must end in a hyphen to be a prefix"},
     {"grid-areas", hasRectangularAreas, "does not make rectangles in rows of equal length"},
     {"identifier-hash", isIdentifierHash, "is not an identifier after its #"},
     {"not-empty", isNotEmpty, "may not be empty"},

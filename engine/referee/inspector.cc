@@ -132,6 +132,12 @@ Fault Inspector::diagnose(uint32_t index, Outcome outcome) {
   } else if (trace.complaint.range.end > trace.furthest) {
     fault.kind = FaultKind::kComplaint;
     fault.at = trace.complaint.range.begin;
+  } else if (item.kind == ItemKind::kDeclaration && trace.declared == nullptr &&
+             !tree_.isDashed(item.tokens.begin)) {
+    // Its name may have passed for the start of a selector, but it is the name that is wrong.
+    fault.at = item.tokens.begin;
+  } else if (item.kind == ItemKind::kQualifiedRule && terms_[fault.at].kind != kOpenCurly) {
+    while (fault.at > item.tokens.begin && terms_[fault.at - 1].kind == kColon) --fault.at;
   }
   // The block will be passed over, but no extension makes a parse error in it right.
   if (const auto at = fault.isUnknown() ? findParseError(item.tokens) : std::nullopt) {

@@ -114,19 +114,19 @@ bool Matcher::matchesAll(NodeId id, Range range) {
 
 // With only one end wanted, a choice can stop at the first alternative that reaches it.
 bool Matcher::matchesToEnd(NodeId id, Position at) {
-  const Opening& opening = rulebook_.opening(id);
-  if (!opening.canBeEmpty && !opening.admits(terms_[at])) return false;
+  if (!mayMatch(id, at)) return false;
   const Node& node = nodes_[id];
   if (node.kind == kReference && rulebook_.traits(node).isPlain) {
     return matchesToEnd(grammar_.definition(node).single, at);
   }
-  if (node.kind == kOneOf && opening.table == 0) {
-    return std::ranges::any_of(nodes_.edges(node),
-                               [&](const Edge& edge) { return matchesToEnd(edge.child, at); });
+  if (node.kind == kOneOf && rulebook_.opening(id).table == 0) {
+    return std::ranges::any_of(nodes_.edges(node), [&](const Edge& edge) {
+      return mayMatch(edge.child, at) && matchesToEnd(edge.child, at);
+    });
   }
   const size_t set = ends_.size();
   const Citation cited = citation_;
-  match(id, at);
+  matchNode(id, at);
   const bool matches = ends_.size() > set && ends_.back() == context_.range.end;
   ends_.resize(set);
   if (!matches) citation_ = cited;
@@ -254,9 +254,10 @@ bool Matcher::matchesBrackets(NodeId id, Position at) {
 void Matcher::matchChoice(NodeId id, Position at) {
   const size_t set = ends_.size();
   const auto tryAlternative = [&](NodeId alternative) {
+    if (!mayMatch(alternative, at)) return;
     const size_t before = ends_.size();
     const Citation cited = citation_;
-    match(alternative, at);
+    matchNode(alternative, at);
     merge(set, before);
     // A catch-all such as <general-enclosed> is cited only for what nothing else matches.
     if (ends_.size() == before) citation_ = cited;

@@ -96,12 +96,14 @@ class Matcher {
     Outcome outcome;
   };
 
+  bool mayMatch(NodeId id, Position at) const {
+    const Opening& opening = rulebook_.opening(id);
+    return opening.canBeEmpty || (at < context_.range.end && opening.admits(terms_[at]));
+  }
+
   // These push a set of ends onto `ends_`: sorted, and without repeats.
   void match(NodeId id, Position at) {
-    const Opening& opening = rulebook_.opening(id);
-    if (opening.canBeEmpty || (at < context_.range.end && opening.admits(terms_[at]))) {
-      matchNode(id, at);
-    }
+    if (mayMatch(id, at)) matchNode(id, at);
   }
   void matchNode(NodeId id, Position at);
   void matchComma(Position at);

@@ -15,7 +15,7 @@ using grammar::kUnitWeight;
 using enum grammar::NodeKind;
 
 // A choice of this many alternatives gets a table by cue.
-constexpr uint32_t kWideChoice = 24;
+constexpr uint32_t kWideChoice = 14;
 
 struct NamedPrimitive {
   std::string_view name;
@@ -270,13 +270,16 @@ Opening Rulebook::openingOfReference(const Node& node) {
 }
 
 void Rulebook::tabulate(NodeId choice) {
-  auto& table = tables_.emplace_back();
-  for (const Edge& edge : grammar_.nodes().edges(grammar_.nodes()[choice])) {
-    const Opening& alternative = survey(edge.child);
-    for (size_t cue = 0; cue < kCues; ++cue) {
-      if (alternative.cues[cue]) table[cue].push_back(edge.child);
+  const auto edges = grammar_.nodes().edges(grammar_.nodes()[choice]);
+  auto& starts = tables_.emplace_back();
+  for (size_t cue = 0; cue < kCues; ++cue) {
+    starts[cue] = static_cast<uint32_t>(alternatives_.size());
+    if (!openings_[choice].cues[cue]) continue;
+    for (const Edge& edge : edges) {
+      if (openings_[edge.child].cues[cue]) alternatives_.push_back(edge.child);
     }
   }
+  starts[kCues] = static_cast<uint32_t>(alternatives_.size());
   openings_[choice].table = static_cast<uint16_t>(tables_.size());
 }
 

@@ -91,7 +91,8 @@ class Rulebook {
   const Opening& opening(NodeId id) const { return openings_[id]; }
   // The alternatives of a wide choice that can start with a cue.
   std::span<const NodeId> alternatives(const Opening& choice, Cue cue) const {
-    return tables_[choice.table - 1][cue];
+    const auto& starts = tables_[choice.table - 1];
+    return {alternatives_.data() + starts[cue], alternatives_.data() + starts[cue + 1]};
   }
 
   const NumericType& typeOf(uint32_t quantity) const { return types_[quantity]; }
@@ -119,7 +120,9 @@ class Rulebook {
   std::vector<NumericType> types_;  // By quantity.
   std::vector<Traits> traits_;      // By definition.
   std::vector<Opening> openings_;   // By node.
-  std::vector<std::array<std::vector<NodeId>, kCues>> tables_;
+  // For each wide choice and cue, where its run of `alternatives_` starts.
+  std::vector<std::array<uint32_t, kCues + 1>> tables_;
+  std::vector<NodeId> alternatives_;
 };
 
 }  // namespace fuzzer::referee

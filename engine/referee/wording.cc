@@ -14,7 +14,8 @@ constexpr std::string_view kSyntaxUrl = "https://drafts.csswg.org/css-syntax-3/#
 constexpr std::string_view kErrorsUrl = "https://drafts.csswg.org/css-syntax-3/#error-handling";
 constexpr std::string_view kSelectorsUrl = "https://drafts.csswg.org/selectors-4/#grammar";
 constexpr std::string_view kVendorUrl = "https://drafts.csswg.org/css2/#vendor-keywords";
-constexpr std::string_view kForgivingUrl = "https://drafts.csswg.org/selectors-4/#forgiving-selector";
+constexpr std::string_view kForgivingUrl =
+    "https://drafts.csswg.org/selectors-4/#forgiving-selector";
 constexpr size_t kLongestQuotation = 48;
 
 std::string_view urlOf(const Definition* definition, std::string_view otherwise) {
@@ -102,11 +103,7 @@ class ItemFault {
   std::string mismatch() const {
     const Position at = fault_.at;
     const bool isDeclaration = item_.kind == ItemKind::kDeclaration;
-    // The name of a declaration can pass for the start of a selector.
-    const bool isNameRefused = isDeclaration
-                                   ? fault_.trace.declared == nullptr && !name_.starts_with("--")
-                                   : at == item_.tokens.begin;
-    if (isNameRefused && item_.kind != ItemKind::kQualifiedRule) {
+    if (at == item_.tokens.begin && item_.kind != ItemKind::kQualifiedRule) {
       if (subject_ != nullptr) return cat(quotedName(), " is not allowed here");
       return cat(quotedName(), isDeclaration ? " is not a known property or descriptor here"
                                              : " is not a known at-rule");
