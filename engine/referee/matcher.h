@@ -49,7 +49,8 @@ struct Citation {
 
 class Matcher {
  public:
-  Matcher(const Rulebook& rulebook, const Terms& terms);
+  // A forgiving matcher accepts anything in a forgiving selector list, as browsers do.
+  Matcher(const Rulebook& rulebook, const Terms& terms, bool isForgiving = false);
 
   // Whether all of `range`, in which brackets are paired, matches. The contents of a rule's block
   // are not looked at. Adds to the trace.
@@ -95,12 +96,14 @@ class Matcher {
     Outcome outcome;
   };
 
+  bool mayMatch(NodeId id, Position at) const {
+    const Opening& opening = rulebook_.opening(id);
+    return opening.canBeEmpty || (at < context_.range.end && opening.admits(terms_[at]));
+  }
+
   // These push a set of ends onto `ends_`: sorted, and without repeats.
   void match(NodeId id, Position at) {
-    const Opening& opening = rulebook_.opening(id);
-    if (opening.canBeEmpty || (at < context_.range.end && opening.admits(terms_[at]))) {
-      matchNode(id, at);
-    }
+    if (mayMatch(id, at)) matchNode(id, at);
   }
   void matchNode(NodeId id, Position at);
   void matchComma(Position at);
@@ -150,6 +153,7 @@ class Matcher {
   const grammar::Grammar& grammar_;
   const grammar::Arena& nodes_;
   const Terms& terms_;
+  bool isForgiving_;
   Context context_;
   Trace trace_;
   Citation citation_;

@@ -14,6 +14,8 @@ constexpr std::string_view kSyntaxUrl = "https://drafts.csswg.org/css-syntax-3/#
 constexpr std::string_view kErrorsUrl = "https://drafts.csswg.org/css-syntax-3/#error-handling";
 constexpr std::string_view kSelectorsUrl = "https://drafts.csswg.org/selectors-4/#grammar";
 constexpr std::string_view kVendorUrl = "https://drafts.csswg.org/css2/#vendor-keywords";
+constexpr std::string_view kForgivingUrl =
+    "https://drafts.csswg.org/selectors-4/#forgiving-selector";
 constexpr size_t kLongestQuotation = 48;
 
 std::string_view urlOf(const Definition* definition, std::string_view otherwise) {
@@ -61,6 +63,8 @@ class ItemFault {
                    '`');
       case FaultKind::kVendor:
         return cat(quote(terms_[fault_.at].name), " is a vendor extension");
+      case FaultKind::kForgiven:
+        return cat("a forgiving list in ", place(), " has an invalid item, which is dropped");
       case FaultKind::kTooDeep:
         return cat(place(), " is nested more than ", kMaxNesting, " brackets deep");
       case FaultKind::kTooCostly:
@@ -74,6 +78,7 @@ class ItemFault {
 
   std::string_view url() const {
     if (fault_.kind == FaultKind::kVendor) return kVendorUrl;
+    if (fault_.kind == FaultKind::kForgiven) return kForgivingUrl;
     const std::string_view ofSubject =
         urlOf(subject_, item_.kind == ItemKind::kQualifiedRule ? kSelectorsUrl : kErrorsUrl);
     const bool isComplaint = fault_.kind == FaultKind::kComplaint;
@@ -98,11 +103,7 @@ class ItemFault {
   std::string mismatch() const {
     const Position at = fault_.at;
     const bool isDeclaration = item_.kind == ItemKind::kDeclaration;
-    // The name of a declaration can pass for the start of a selector.
-    const bool isNameRefused = isDeclaration
-                                   ? fault_.trace.declared == nullptr && !name_.starts_with("--")
-                                   : at == item_.tokens.begin;
-    if (isNameRefused && item_.kind != ItemKind::kQualifiedRule) {
+    if (at == item_.tokens.begin && item_.kind != ItemKind::kQualifiedRule) {
       if (subject_ != nullptr) return cat(quotedName(), " is not allowed here");
       return cat(quotedName(), isDeclaration ? " is not a known property or descriptor here"
                                              : " is not a known at-rule");
