@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/base/text.h"
 #include "engine/triage/atoms.h"
 #include "engine/triage/fingerprint.h"
 
@@ -33,10 +34,17 @@ bool explains(const Cause& cause, const Cause& other, const std::set<std::string
     return false;
   // A crash that is known only by its message is no bug of its own if another has that message.
   if (other.atoms.empty()) return stableMessage(cause.message) == stableMessage(other.message);
+  // A long name counts within a longer one too, as `resolution` does in `min-resolution`.
+  const auto isPresent = [&](const std::string& atom) {
+    return atoms.contains(atom) ||
+           (atom.size() > 6 && std::ranges::any_of(atoms, [&](const std::string& each) {
+              return contains(each, atom);
+            }));
+  };
   // An at-rule alone is too little to go by: it has room for many bugs.
   return std::ranges::any_of(cause.atoms,
                              [](const std::string& atom) { return !atom.starts_with('@'); }) &&
-         std::ranges::includes(atoms, cause.atoms);
+         std::ranges::all_of(cause.atoms, isPresent);
 }
 
 }  // namespace

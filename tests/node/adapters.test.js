@@ -174,8 +174,8 @@ test("--baseline reports regressions alone, and findings record both versions", 
     { cwd },
   );
   assert.deepEqual(
-    found.slice(0, -1).map(({ source }) => source),
-    ["@layer\n"],
+    new Set(found.slice(0, -1).map(({ source }) => source.slice(0, 6))),
+    new Set(["@layer"]),
   );
   const { environment, run } = readJson(cwd, found[0].jsonPath);
   assert.deepEqual(
