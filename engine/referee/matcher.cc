@@ -13,7 +13,7 @@ using grammar::Edge;
 using grammar::Separator;
 using enum grammar::NodeKind;
 
-// Real values take under a tenth of these steps.
+// A step is about one node tried at one position.
 constexpr size_t kBaseSteps = 20'000;
 constexpr size_t kStepsPerToken = 1'000;
 

@@ -33,13 +33,13 @@ struct Complaint {
 // What attempts have come across.
 struct Trace {
   Position furthest = 0;  // No attempt got past this.
-  Complaint complaint{};  // The one that reaches furthest.
+  Complaint complaint;    // The one that reaches furthest.
   // The property or descriptor that the range starts by naming.
   const Definition* declared = nullptr;
   // After a match of a rule: the definition that says what its block holds, if any does.
   const Definition* holder = nullptr;
   bool hasReachedBlock = false;
-  std::optional<Outcome> overBudget{};  // If an attempt was given up.
+  std::optional<Outcome> overBudget;  // If an attempt was given up.
 };
 
 struct Citation {

@@ -128,6 +128,8 @@ TEST(Grammar, RefusesWhatItCannotUse) {
   EXPECT_TRUE(isRefused("<a> = ( <a> )", "<a> has no finite derivation"));
   EXPECT_TRUE(isRefused("<x> -= y", "y is not one of the alternatives"));
   EXPECT_TRUE(isRefused("tag t <missing>", "<missing> is not defined"));
+  EXPECT_TRUE(isRefused("<a> = b\n<a> binds weight c", "weight is not a quantity"));
+  EXPECT_TRUE(isRefused("<a> = b\n<a> excludes <missing>", "in <a>: <missing> is not defined"));
   EXPECT_TRUE(isRefused("wieght 1 <x>", "no known kind"));
 }
 

@@ -87,6 +87,7 @@ TEST(Referee, Selectors) {
             ".a*",
             "::before.a",
             "::marker::before",
+            "::slotted(a):hover",
             ":not(::before)",
             "::part(a):first-child",
             "svg|a"});
