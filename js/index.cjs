@@ -91,7 +91,7 @@ const lastRow =
   (command) =>
   async (options = {}) =>
     (await rowsOf(command, options)).at(-1);
-/** @type {(command: string) => (options?: Options) => Run<any, any>} */
+/** @type {(command: string) => (options?: Options) => unknown} */
 const campaign =
   (command) =>
   (options = {}) =>

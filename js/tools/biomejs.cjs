@@ -14,6 +14,7 @@ module.exports = (installed) => {
   /** @type {import("../lane/tool.cjs").Operation} */
   const format = (css) => {
     // A panic leaves the workspace unusable, so it is only kept after a call that returned.
+    /** @type {NonNullable<typeof formatContent>} */
     const workspace = formatContent ?? open();
     formatContent = undefined;
     const { content, diagnostics } = workspace(css);
