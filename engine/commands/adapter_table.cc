@@ -126,10 +126,12 @@ std::string otherInstall(const Adapters& adapters, const AdapterSpec& baseline) 
   const auto toolOf = [](const AdapterSpec& spec) {
     return spec.kind == "oxc-driver" ? "oxc" : spec.kind;
   };
-  const auto found = std::find_if(adapters.rbegin(), adapters.rend(), [&](const AdapterSpec& spec) {
-    return &spec != &baseline && (adapters.size() == 2 || toolOf(spec) == toolOf(baseline));
-  });
-  if (found == adapters.rend()) {
+  const AdapterSpec* found = nullptr;
+  for (const AdapterSpec& spec : adapters) {
+    if (&spec != &baseline && (adapters.size() == 2 || toolOf(spec) == toolOf(baseline)))
+      found = &spec;
+  }
+  if (found == nullptr) {
     throw Error("there is no other install of ", baseline.name,
                 "'s tool to compare it with; name one with --tool");
   }

@@ -40,10 +40,9 @@ std::optional<std::string> textOf(OptionKind kind, const Json& value) {
   if (kind == kSwitch) return value.is_boolean() ? std::optional(std::string()) : std::nullopt;
   if (value.is_number() && (kind == kCount || kind == kSeed)) return jsonLine(value);
   if (value.is_string() && kind != kCount) return value.get<std::string>();
-  if (!(value.is_array() && (kind == kList || kind == kNamed || kind == kOperands)) &&
-      !(value.is_object() && kind == kNamed)) {
-    return std::nullopt;
-  }
+  const bool isList = value.is_array() && (kind == kList || kind == kNamed || kind == kOperands);
+  const bool isMap = value.is_object() && kind == kNamed;
+  if (!isList && !isMap) return std::nullopt;
   std::vector<std::string> parts;
   for (const auto& [key, part] : value.items()) {
     if (!part.is_string()) return std::nullopt;
