@@ -138,6 +138,10 @@ void Tree::pairBrackets() {
     if (tokens_[at].isOpener()) {
       partners_[at] = size();
       open.push_back(at);
+      if (open.size() > depth_) {
+        ++depth_;
+        innermost_ = at;
+      }
     } else if (!open.empty() && tokens_[at].kind == closerOf(tokens_[open.back()].kind)) {
       partners_[at] = open.back();
       partners_[open.back()] = at;

@@ -61,6 +61,10 @@ class Tree {
   uint32_t size() const { return static_cast<uint32_t>(tokens_.size()); }
   Range all() const { return {0, size()}; }
 
+  // How deeply brackets of any kind nest, and the first opener at that depth.
+  uint32_t depth() const { return depth_; }
+  uint32_t innermost() const { return innermost_; }
+
   // The items directly inside `parent`, or the top-level ones for kNone.
   std::vector<uint32_t> children(uint32_t parent) const;
 
@@ -106,6 +110,8 @@ class Tree {
   std::vector<Token> tokens_;
   std::vector<uint32_t> partners_;
   std::vector<Item> items_;
+  uint32_t depth_ = 0;
+  uint32_t innermost_ = 0;
 };
 
 }  // namespace fuzzer::css

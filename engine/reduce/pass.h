@@ -36,6 +36,9 @@ class Edits {
   // Erases all of `outer` but `inner`.
   Edits& keepOnly(css::Range outer, css::Range inner);
 
+  // Keeps only the first so many edits.
+  void truncate(size_t count);
+
   size_t size() const { return starts_.size(); }
   std::string apply(size_t edit) const;
 

@@ -36,6 +36,12 @@ Edits& Edits::keepOnly(css::Range outer, css::Range inner) {
   return erase({outer.begin, inner.begin}).erase({inner.end, outer.end});
 }
 
+void Edits::truncate(size_t count) {
+  if (count >= starts_.size()) return;
+  splices_.resize(starts_[count]);
+  starts_.resize(count);
+}
+
 std::string Edits::apply(size_t edit) const {
   const std::string_view source = tree_->source();
   const size_t last = edit + 1 < starts_.size() ? starts_[edit + 1] : splices_.size();

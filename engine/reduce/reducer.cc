@@ -9,6 +9,9 @@
 namespace fuzzer::reduce {
 namespace {
 
+constexpr uint32_t kAbyssDepth = 200;
+constexpr size_t kAbyssEdits = 64;
+
 int rankOf(char c) {
   const int byte = static_cast<uint8_t>(c);
   if (c >= 'a' && c <= 'z') return byte - 512;
@@ -35,7 +38,12 @@ Reducer::Reducer(std::string text, Limits limits)
 void Reducer::propose() {
   edits_ = Edits(tree_);
   const Pass& pass = allPasses()[pass_];
-  if (pass.depth <= limits_.depth) pass.propose(tree_, edits_);
+  // A bug that needs such depth is a stack overflow. Every level is then needed, and trying each
+  // would take quadratic time to show it, so only the largest cuts are tried.
+  const bool isAbyss = tree_.depth() > kAbyssDepth;
+  const bool cutsWhole = pass.propose == collapseNests || pass.propose == deleteItems;
+  if (pass.depth <= limits_.depth && (cutsWhole || !isAbyss)) pass.propose(tree_, edits_);
+  if (isAbyss) edits_.truncate(kAbyssEdits);
 }
 
 std::optional<std::string_view> Reducer::next() {

@@ -67,17 +67,8 @@ void deleteRuns(std::string_view source, uint32_t begin, uint32_t end, Edits& ed
 void collapseNests(const css::Tree& tree, Edits& edits) {
   // Shallower nests are quick enough to take apart one level at a time.
   constexpr size_t kDeep = 12;
-  size_t depth = 0;
-  size_t deepest = 0;
-  uint32_t innermost = 0;
-  for (uint32_t at = 0; at < tree.size(); ++at) {
-    if (tree[at].isCloser() && tree.partner(at) != css::kNone) --depth;
-    if (tree[at].isOpener() && ++depth > deepest) {
-      deepest = depth;
-      innermost = at;
-    }
-  }
-  if (deepest < kDeep) return;
+  if (tree.depth() < kDeep) return;
+  const uint32_t innermost = tree.innermost();
   std::vector<css::Range> levels;
   for (uint32_t at = 0; at <= innermost; ++at) {
     if (tree[at].isOpener() && tree.partner(at) > innermost) levels.push_back(tree.inside(at));

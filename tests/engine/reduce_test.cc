@@ -104,6 +104,14 @@ TEST(Reducer, TakesLogarithmicallyManyStepsOnADeepNest) {
   }
 }
 
+TEST(Reducer, ComesCloseToADepthThatIsNeededInFewSteps) {
+  std::string source;
+  for (int depth = 0; depth < 9000; ++depth) source += cat('f', depth, '(');
+  const Reduced reduced = run(source, [](auto text) { return css::Tree(text).depth() >= 3000; });
+  EXPECT_LT(css::Tree(reduced.text).depth(), 3150U);
+  EXPECT_LT(reduced.attempts, 1000U);
+}
+
 TEST(Reducer, EndsAtAFixedPointUnderAnyPredicate) {
   const CssGenerator generator(SOURCE_DIR);
   for (uint64_t seed = 0; seed < 150; ++seed) {
