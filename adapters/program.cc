@@ -51,6 +51,7 @@ class ProgramAdapter final : public Adapter {
       : command_(std::move(command)), folder_(std::move(folder)) {}
 
   Result run(Operation operation, std::string_view source) override {
+    if (operation == Operation::kOutline) return {Status::kUnsupported};
     constexpr std::array kOperations = {"parse", "format", "transform"};
     const std::string request =
         jsonLine(

@@ -41,6 +41,7 @@ enum class Operation : uint8_t {
   kParse,
   kFormat,     // Print the source again, with a formatter.
   kTransform,  // Rewrite it, as a minifier does.
+  kOutline,    // List where its rules and declarations are; see engine/meaning/outline.h.
 };
 
 // One adapter's answer on one text.

@@ -12,6 +12,7 @@ const { locatePackage } = require("./package.cjs");
  * @property {Operation} parse
  * @property {Operation} [format]
  * @property {Operation} [transform]
+ * @property {Operation} [outline]
  * @property {(error: Error) => boolean} isRejection Other errors are crashes.
  * @property {{ name: string, version: string }} [release] If not that of the package.
  *
@@ -71,12 +72,12 @@ async function makeTool(kind, location, folder) {
  */
 async function loadTool(...spec) {
   try {
-    const { release, parse, format, transform, isRejection } = await makeTool(...spec);
+    const { release, parse, format, transform, outline, isRejection } = await makeTool(...spec);
     return {
       packageName: release.name,
       version: release.version,
       // In the order of the engine's Operation.
-      operations: [parse, format, transform].map((operation) => guard(operation, isRejection)),
+      operations: [parse, format, transform, outline].map((operation) => guard(operation, isRejection)),
     };
   } catch (error) {
     return messageOf(error);
