@@ -29,7 +29,7 @@ class OxcDriverAdapter final : public Adapter {
  public:
   explicit OxcDriverAdapter(std::string path) : path_(std::move(path)) {}
 
-  Result run(Operation operation, std::string_view source) override {
+  Result run(Operation operation, std::string_view source, std::string_view /*options*/) override {
     if (operation != Operation::kParse) return {Status::kUnsupported};
     Child driver({path_, "--syntax", "css"});
     driver.send(source);
@@ -50,13 +50,12 @@ class ProgramAdapter final : public Adapter {
   ProgramAdapter(std::string command, std::string folder)
       : command_(std::move(command)), folder_(std::move(folder)) {}
 
-  Result run(Operation operation, std::string_view source) override {
-    if (operation == Operation::kOutline) return {Status::kUnsupported};
-    constexpr std::array kOperations = {"parse", "format", "transform"};
-    const std::string request =
-        jsonLine(
-            {{"operation", kOperations.at(static_cast<size_t>(operation))}, {"source", source}}) +
-        '\n';
+  bool offers(Operation operation) const override { return operation != Operation::kOutline; }
+
+  Result run(Operation operation, std::string_view source, std::string_view options) override {
+    Json fields = {{"operation", nameOf(operation)}, {"source", source}};
+    if (!options.empty()) fields["options"] = Json::parse(options);
+    const std::string request = jsonLine(fields) + '\n';
     // A line that nobody asked for would be taken for this call's reply, and shift all later ones.
     if (child_ && child_->hasOutput()) child_.reset();
     // As in a lane, a failure counts only if it is the first thing that a new process does.

@@ -19,7 +19,6 @@ inline std::string stringOf(Napi::Value value) {
 
 // As if it had been read from a file, which `fs.readFileSync` does without dropping the BOM.
 inline std::string sourceOf(Napi::Value value) {
-  constexpr std::string_view kBom = "\uFEFF";
   std::string source = stringOf(value);
   if (source.size() > kMaxSourceBytes) {
     throw Error("the stylesheet is larger than the limit of ", kMaxSourceBytes >> 20, " MiB");

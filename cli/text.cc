@@ -24,7 +24,7 @@ void printCase(const Row& row, Terminal& terminal) {
 
 void printFinding(const Row& row, Terminal& terminal) {
   terminal.out(cat("[interesting] ", row.text("id"), ": ", row.text("reason"), "\n  ",
-                   resultLine(row["results"]), "\n  ",
+                   row["results"].empty() ? "" : resultLine(row["results"]) + "\n  ",
                    row.value.contains("cssPath")
                        ? cat("wrote ", row.text("cssPath"), " and ", row.text("jsonPath"))
                        : jsonLine(row["source"]),
@@ -32,12 +32,7 @@ void printFinding(const Row& row, Terminal& terminal) {
 }
 
 // One short line, whatever the text.
-std::string brief(std::string_view text) {
-  constexpr size_t kWidth = 72;
-  size_t size = std::min(text.size(), kWidth);
-  while (size < text.size() && isContinuationByte(text[size])) --size;
-  return markdown::code(cat(text.substr(0, size), size < text.size() ? "…" : ""));
-}
+std::string brief(std::string_view text) { return markdown::code(abridged(text, 72)); }
 
 void printCauses(const Json& causes, Terminal& terminal) {
   constexpr size_t kShown = 15;
@@ -52,6 +47,21 @@ void printCauses(const Json& causes, Terminal& terminal) {
                                      [](const Json& cause) { return cause["kind"] == "leniency"; });
   terminal.out(
       cat('\n', counted(causes.size(), "cause"), " in all, ", lenient, " of them leniency.\n"));
+}
+
+// The lines that show where a difference can be seen.
+std::string linesOf(const Json& evidence) {
+  std::string lines;
+  for (const char* key : {"element", "property", "before", "after", "condition", "document"}) {
+    if (evidence.contains(key)) lines += cat("  ", key, ": ", markdown::code(abridged(str(evidence[key]), 300)), '\n');
+  }
+  return lines;
+}
+
+void printComparison(const Row& row, Terminal& terminal) {
+  const Json& evidence = row["evidence"];
+  terminal.out(cat(row.text("file"), ": ", row.text("verdict"),
+                   row["verdict"] == "same" ? "" : ": " + str(evidence["reason"]), '\n', linesOf(evidence)));
 }
 
 void printCheck(const Row& row, Terminal& terminal) {
@@ -70,7 +80,12 @@ void printCheck(const Row& row, Terminal& terminal) {
   for (const Json& problem : row["problems"]) {
     terminal.out(cat(placeOf(problem), ": ", str(problem["kind"]), ": ", str(problem["tool"]), ": ",
                      str(problem["message"]), "\n  reduced to ",
-                     brief(trim(str(problem["source"]))), '\n', linkOf(problem["spec"])));
+                     brief(trim(str(problem["source"]))),
+                     problem["options"].empty() ? "" : " with " + jsonLine(problem["options"]), '\n'));
+    if (problem.contains("output")) terminal.out(cat("  which becomes ", brief(trim(str(problem["output"]))), '\n'));
+    if (problem["confirmedBy"] == "browser" && problem.contains("evidence"))
+      terminal.out(cat("  in Chromium: ", str(problem["evidence"]["reason"]), '\n'));
+    terminal.out(linkOf(problem["spec"]));
   }
 }
 
@@ -85,6 +100,8 @@ void printSummary(const Row& row, Terminal& terminal) {
   if (const uint64_t suspects = count(counts["unconfirmedSuspects"])) {
     terminal.out(cat("Not given the full timeout: ", counted(suspects, "suspected hang"), ".\n"));
   }
+  if (row.value.contains("doubtsPath"))
+    terminal.out(cat("Set aside, as Chromium contradicts them: ", row.text("doubtsPath"), '\n'));
   if (row.value.contains("causesPath")) terminal.out(cat("Causes: ", row.text("causesPath"), '\n'));
   if (row.value.contains("summaryPath"))
     terminal.out(cat("Summary: ", row.text("summaryPath"), '\n'));
@@ -100,7 +117,8 @@ void printReplay(const Row& row, Terminal& terminal) {
                     (message.empty() ? "" : ": " + markdown::code(message)));
   }
   titles.emplace_back("Fingerprint");
-  cells.push_back(markdown::code(row.text("fingerprint")));
+  const bool isAboutOutput = !row.value.value("objections", Json()).empty();
+  cells.push_back(markdown::code(row.text(isAboutOutput ? "reason" : "fingerprint")));
   if (row.index == 0) terminal.out(markdown::tableHead(titles));
   terminal.out(markdown::row(cells));
 }
@@ -143,6 +161,7 @@ void printFetch(const Row& row, Terminal& terminal) {
 
 void printPromotion(const Row& row, Terminal& terminal) {
   std::string what = "no longer reproduces";
+  if (row["outcome"] == "about-output") what = "is about output, and was not filed";
   if (row["outcome"] == "already-filed") what = "is already filed as " + row.text("cssPath");
   if (row["outcome"] == "filed") {
     what = cat("is now ", row.text("cssPath"), ", with its note",
@@ -188,6 +207,7 @@ void printText(std::string_view command, const Row& row, Terminal& terminal) {
   static const std::map<std::string_view, void (*)(const Row&, Terminal&)> kPrinters = {
       {"bench-adapters", printTiming},
       {"check", printCheck},
+      {"compare", printComparison},
       {"fetch-specs", printFetch},
       {"finding", printFinding},
       {"gate", printGate},

@@ -81,6 +81,17 @@ async function reduce(input, how = {}) {
   return (await rowsInTurn("reduce", options, [input]))[0];
 }
 
+/**
+ * @param {string | Options} before
+ * @param {string} [after]
+ * @param {Options} [options]
+ */
+async function compare(before, after, options = {}) {
+  if (typeof before !== "string") return rowsInTurn("compare", before);
+  if (typeof after !== "string") throw new TypeError("compare takes two texts, or options");
+  return (await rowsInTurn("compare", options, [before, after]))[0];
+}
+
 /** @type {(command: string) => (options?: Options) => Promise<any[]>} */
 const allRows =
   (command) =>
@@ -99,6 +110,7 @@ const campaign =
 
 exports.replay = onTexts("replay");
 exports.check = onTexts("check");
+exports.compare = compare;
 exports.reduce = reduce;
 exports.generate = allRows("generate");
 exports.benchAdapters = allRows("bench-adapters");

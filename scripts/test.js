@@ -2,7 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { build, cmakeFolder } from "./lib/build.js";
 import { root, run } from "./lib/shell.js";
+import { provideChromium } from "./lib/toolchain.js";
 
+provideChromium();
 build(["all", "engine-tests"]);
 run(path.join(cmakeFolder, "engine-tests"), ["--gtest_brief=1"]);
 const files = fs

@@ -31,6 +31,8 @@ export interface TestCase {
   source: string;
   tags: string[];
   specRefs: string[];
+  /** Drawn for the oracles that judge output. */
+  options?: { format?: object; transform?: object };
 }
 
 export interface Result {
@@ -49,10 +51,12 @@ export interface Replay {
   reason: string;
   fingerprint: string;
   family: string | null;
+  /** For a stored finding about output. Empty if it no longer reproduces. */
+  objections?: Objection[];
 }
 
 export type Reduction = { file: string; results: Result[] } & (
-  | { interesting: true; source: string; attempts: number; out?: string }
+  | { interesting: true; source: string; attempts: number; out?: string; objections?: Objection[] }
   | { interesting: false; source?: undefined }
 );
 
@@ -62,7 +66,36 @@ export interface Verdict {
   url: string;
 }
 
-export type Kind = "crash" | "hang" | "rejects-valid" | "leniency";
+export type Kind = "crash" | "hang" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
+
+export interface Evidence {
+  reason: string;
+  element?: string;
+  property?: string;
+  before?: string;
+  after?: string;
+  condition?: string;
+  /** HTML on which it shows. */
+  document?: string;
+}
+
+export interface Comparison {
+  file: string;
+  verdict: "same" | "different" | "unknown";
+  evidence: Evidence;
+}
+
+/** How a tool was run, and what it wrote. */
+interface Exam {
+  check: "status" | "outline" | "tree" | "valid-output" | "reparse" | "stability" | "browser";
+  operation: "parse" | "format" | "transform" | "outline";
+  options: object;
+  output?: string;
+  secondOutput?: string;
+  evidence?: Evidence;
+}
+
+export interface Objection extends Exam, Omit<Problem, "cause"> {}
 
 export interface Problem {
   kind: Kind;
@@ -72,12 +105,13 @@ export interface Problem {
   cause: string;
 }
 
-interface Example {
+/** A leniency has no exam. */
+interface Example extends Partial<Exam> {
   /** A reduced case, on which `spec` is the verdict. */
   source: string;
   pattern: string;
   spec: Verdict;
-  confirmedBy: "spec" | null;
+  confirmedBy: "browser" | "spec" | null;
 }
 
 export interface Cause extends Example, Omit<Problem, "cause"> {
@@ -93,6 +127,8 @@ export interface Check {
   spec: Verdict & { line?: number; column?: number };
   results: Result[];
   problems: (Problem & Example & { line: number; column: number })[];
+  /** Problems that Chromium contradicts. */
+  doubts?: Check["problems"];
 }
 
 export interface Finding {
@@ -104,12 +140,14 @@ export interface Finding {
   /** These two are absent in round trips. */
   spec?: Verdict;
   problems?: Problem[];
+  objections?: Objection[];
 }
 
 export interface MinimizedFinding {
   original: Finding;
   minimizedSource: string;
   minimizedResults: Result[];
+  minimizedObjections?: Objection[];
   attempts: number;
   durationMs: number;
 }
@@ -130,6 +168,7 @@ export interface Summary<Counts> {
   completedAt: string;
   environment: {
     node: string;
+    chromium?: string;
     parsers: {
       parser: string;
       packageName: string;
@@ -155,6 +194,7 @@ export interface FuzzSummary extends Summary<
     | "knownIssueFamilies"
     | "unconfirmedSuspects"
     | "perCauseSkipped"
+    | "doubtsSetAside"
     | "causes",
     number
   >
@@ -162,6 +202,8 @@ export interface FuzzSummary extends Summary<
   /** The most serious first. */
   causes: Cause[];
   causesPath?: string;
+  doubtsPath?: string;
+  judged: Partial<Record<Exam["check"], number>>;
   coverage: Record<"generatedTags" | "generatedSpecRefs", { name: string; count: number }[]>;
 }
 
@@ -194,7 +236,7 @@ export interface Fetched {
 
 export interface Promotion {
   finding: string;
-  outcome: "filed" | "already-filed" | "stale";
+  outcome: "filed" | "already-filed" | "stale" | "about-output";
   id?: string;
   cssPath?: string;
   notePath?: string;
@@ -218,6 +260,8 @@ export function check(
   options?: Omit<Options<"check">, "paths">,
 ): Promise<Check[]>;
 export function check(options: Options<"check">): Promise<Check[]>;
+export function compare(before: string, after: string, options?: Omit<Options<"compare">, "before" | "after">): Promise<Comparison>;
+export function compare(options: Options<"compare">): Promise<Comparison[]>;
 /** Shrinks the text for as long as the predicate holds. No tool is run. */
 export function reduce(
   css: string,

@@ -50,7 +50,7 @@ class NodeHost final : public LaneHost {
   void afterFork() override { uv_loop_fork(loop_); }
   std::string runtimeVersion() const override { return version_; }
 
-  Result callTool(const Napi::FunctionReference& function, std::string_view source) {
+  Result callTool(const Napi::FunctionReference& function, std::string_view source, std::string_view options) {
     bytesSinceTurn_ += source.size();
     if (++callsSinceTurn_ >= kCallsPerTurn || bytesSinceTurn_ >= kBytesPerTurn) {
       callsSinceTurn_ = bytesSinceTurn_ = 0;
@@ -58,7 +58,9 @@ class NodeHost final : public LaneHost {
     }
     Result result;
     const auto start = [&](Napi::Env env) {
-      return function.Call({Napi::String::New(env, source.data(), source.size())});
+      const auto text = Napi::String::New(env, source.data(), source.size());
+      if (options.empty()) return function.Call({text});
+      return function.Call({text, Napi::String::New(env, options.data(), options.size())});
     };
     bridge_.call(std::ref(start), [&](Napi::Value answer) { result = resultOf(answer); });
     return result;
@@ -91,12 +93,15 @@ class JsAdapter final : public Adapter {
       : host_(host), release_{textOf(tool["packageName"]), textOf(tool["version"])} {
     const auto operations = tool.Get("operations").As<Napi::Array>();
     for (uint32_t index = 0; index < operations.Length(); ++index) {
-      operations_.push_back(Napi::Persistent(operations.Get(index).As<Napi::Function>()));
+      const Napi::Value operation = operations.Get(index);
+      operations_.push_back(operation.IsFunction() ? Napi::Persistent(operation.As<Napi::Function>()) : Napi::FunctionReference());
     }
   }
 
-  Result run(Operation operation, std::string_view source) override {
-    return host_.callTool(operations_.at(static_cast<size_t>(operation)), source);
+  bool offers(Operation operation) const override { return !operations_.at(static_cast<size_t>(operation)).IsEmpty(); }
+  Result run(Operation operation, std::string_view source, std::string_view options) override {
+    if (!offers(operation)) return {Status::kUnsupported};
+    return host_.callTool(operations_[static_cast<size_t>(operation)], source, options);
   }
   Release release() const override { return release_; }
 

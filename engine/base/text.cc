@@ -58,6 +58,12 @@ std::string fixed(double value, int decimals) {
   return {digits.begin(), written.ptr};
 }
 
+std::string abridged(std::string_view text, size_t bytes) {
+  if (text.size() <= bytes) return std::string(text);
+  while (isContinuationByte(text[bytes])) --bytes;
+  return cat(text.substr(0, bytes), "…");
+}
+
 std::string counted(uint64_t count, std::string_view noun) {
   return cat(count, ' ', noun, count == 1 ? "" : "s");
 }

@@ -9,6 +9,8 @@
 
 namespace fuzzer {
 
+inline constexpr std::string_view kBom = "\uFEFF";
+
 // Joins strings, characters and integers.
 template <class... Parts>
 std::string cat(const Parts&... parts) {
@@ -63,6 +65,8 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
 std::string withUnixNewlines(std::string_view text);
 // `value` with exactly `decimals` digits after the point.
 std::string fixed(double value, int decimals);
+// At most so many bytes of the text, and an ellipsis if there were more.
+std::string abridged(std::string_view text, size_t bytes);
 // "1 case", "2 cases".
 std::string counted(uint64_t count, std::string_view noun);
 

@@ -111,7 +111,7 @@ class Campaign {
     if (!batch.scanning.isReady()) return false;
     batch.scan = batch.scanning.take();
     for (Finding& finding : std::exchange(batch.scan.findings, {})) {
-      const Result* suspect = findStatus(finding.results, Status::kSuspect);
+      const Result* suspect = finding.find(Status::kSuspect);
       if (suspect == nullptr) {
         batch.scan.findings.push_back(std::move(finding));
       } else if (budget_.admits(suspect->tool, lanes_.pool().stats().toolMs)) {
@@ -136,7 +136,7 @@ class Campaign {
         budget_.refundTimeout();
       }
       for (Finding& finding : settlement.findings) {
-        if (findStatus(finding.results, Status::kTimedOut) != nullptr)
+        if (finding.find(Status::kTimedOut) != nullptr)
           hangs_.push_back(settlement.reducedText);
         batch.scan.findings.insert(batch.scan.findings.begin() + place, std::move(finding));
       }
@@ -145,13 +145,15 @@ class Campaign {
   }
 
   bool isNew(std::unordered_set<uint64_t>& seen, const Finding& finding) {
-    if (plan_.known.covers(finding.finalSource(), finding.finalResults(), finding.finalFamily())) {
+    const Objections& objections = finding.finalObjections();
+    if (objections.empty() && plan_.known.covers(finding.finalSource(), finding.finalResults(), finding.finalFamily())) {
       ++totals_.known;
       return false;
     }
-    const bool added =
-        seen.insert(hashOf(sourceFingerprint(finding.finalSource(), finding.finalResults())))
-            .second;
+    const std::string fingerprint = objections.empty()
+        ? sourceFingerprint(finding.finalSource(), finding.finalResults())
+        : cat(finding.finalSource(), objections.front().result.tool, objections.front().symptom);
+    const bool added = seen.insert(hashOf(fingerprint)).second;
     if (!added) ++totals_.duplicates;
     return added;
   }
@@ -172,7 +174,7 @@ class Campaign {
                       plan_.minimize ? Inquiry::kMinimizing : Inquiry::kCampaign,
                       {all.begin(), all.begin() + signatureCounts_.front()}};
       for (const Finding& finding : batch.scan.findings)
-        job.cases.push_back({finding.testCase.source, finding.results});
+        job.cases.push_back(finding.observation());
       batch.diagnosing = lanes_.submit(std::move(job));
     }
     signatureCounts_.pop_front();
@@ -187,6 +189,10 @@ class Campaign {
       return false;
     }
     book.countHits(problems);
+    if (book.areAllDoubted(problems)) {
+      ++totals_.doubted;
+      return false;
+    }
     if (plan_.findingsPerCause == 0 || book.admit(problems, plan_.findingsPerCause)) return true;
     ++totals_.capped;
     return false;
@@ -204,8 +210,7 @@ class Campaign {
     }
     signatureCounts_.push_back(totals_.causes.signatures().size());
     for (const Finding& finding : plan_.minimize ? std::span(findings) : std::span<Finding>()) {
-      batch.minimizing.push_back(lanes_.submit(MinimizeJob{
-          {finding.testCase.source, finding.results, finding.family}, *plan_.minimize}));
+      batch.minimizing.push_back(lanes_.submit(MinimizeJob{finding.observation(), *plan_.minimize}));
     }
     return true;
   }

@@ -4,7 +4,11 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/wire.h"
+#include "engine/base/error.h"
+#include "engine/generate/output_generator.h"
+#include "engine/oracle/controls.h"
 #include "engine/oracle/roundtrip.h"
+#include "engine/report/records.h"
 #include "engine/oracle/status.h"
 #include "engine/reduce/minimize.h"
 
@@ -13,21 +17,35 @@ namespace {
 
 std::vector<Finding> judge(const Workshop& lane, const std::string& oracle, std::vector<Case> cases,
                            Patience patience, Tally& counts) {
-  std::vector<Finding> findings =
-      oracleNamed(oracle)(std::move(cases), {lane.runner, lane.referee(), patience, counts});
+  const Examiner examiner = lane.examiner();
+  std::vector<Finding> findings = oracleNamed(oracle)(std::move(cases), {examiner, patience, counts});
   for (Finding& finding : findings) {
-    finding.family = classify(lane.families, finding.testCase.source, finding.results, lane.runner);
+    if (finding.objections.empty())
+      finding.family = classify(lane.families, finding.testCase.source, finding.results, lane.runner);
   }
   return findings;
 }
 
-template <class T, class... Arguments>
-const T& loadOnce(std::shared_ptr<T>& slot, const Arguments&... arguments) {
-  if (!slot) slot = std::make_shared<T>(arguments...);
-  return *slot;
+}  // namespace
+
+ControlReport ControlJob::run(const Workshop& lane) {
+  const Examiner examiner = lane.examiner();
+  ControlReport report;
+  try {
+    if (examiner.browser() != nullptr) report.chromiumVersion = examiner.browser()->version();
+  } catch (const Error& error) {
+    return {.browserError = error.what()};
+  }
+  report.faults = runControls(examiner);
+  return report;
 }
 
-}  // namespace
+CompareJob::Reply CompareJob::run(const Workshop& lane) const {
+  std::vector<meaning::Pair> views;
+  views.reserve(pairs.size());
+  for (const auto& [before, after] : pairs) views.push_back({before, after});
+  return lane.examiner().compare(views);
+}
 
 ReplayJob::Reply ReplayJob::run(const Workshop& lane) const {
   std::vector<std::string_view> sources(probes.size());
@@ -35,11 +53,12 @@ ReplayJob::Reply ReplayJob::run(const Workshop& lane) const {
   std::vector<Results> parsed = parseAll(sources, lane.runner, Patience::kFull);
   Reply observations;
   for (size_t index = 0; index < probes.size(); ++index) {
-    const auto& [source, triesFormatter] = probes[index];
+    const auto& [source, triesFormatter, exam] = probes[index];
     Results& results = parsed[index];
     if (triesFormatter) addFormatterFailure(results, source, lane.runner);
     FamilyClaim family = classify(lane.families, source, results, lane.runner);
     observations.push_back({source, std::move(results), std::move(family)});
+    if (exam) observations.back().objections = lane.examiner().examine({*exam, source}, Patience::kFull);
   }
   return observations;
 }
@@ -60,39 +79,48 @@ Scan ScanJob::run(const Workshop& lane) const {
 
 Settlement SettleJob::run(const Workshop& lane) const {
   Settlement settlement;
-  const Result* hang = findStatus(suspect.results, Status::kSuspect);
+  const Examiner examiner = lane.examiner();
+  const Result* result = suspect.find(Status::kSuspect);
+  const Objection hang = suspect.objections.empty()
+                             ? failureOf({static_cast<size_t>(result - suspect.results.data()), result->operation}, *result)
+                             : suspect.objections.front();
   settlement.reducedText = reduce::reduceWhile(suspect.testCase.source, [&](std::string_view text) {
-    return reduce::repeats(*hang, hang - suspect.results.data(), text, lane.runner);
+    return examiner.repeat(hang, {hang.exam, text}).has_value();
   });
   settlement.isRepeat = std::ranges::count(knownHangs, settlement.reducedText) > 0;
   if (!settlement.isRepeat) {
     Tally countedAlready;
-    settlement.findings = judge(lane, oracle, {lane.generator().generate(suspect.testCase.seed)},
+    settlement.findings = judge(lane, oracle, {suspect.roundTrip ? suspect.roundTrip->originalCase : suspect.testCase},
                                 Patience::kFull, countedAlready);
+    // The case's other findings were not in doubt, and have gone their way.
+    if (lane.oracles.judgeOutput())
+      std::erase_if(settlement.findings, [&](const Finding& finding) { return findingId(finding) != findingId(suspect); });
   }
   return settlement;
 }
 
 MinimizeJob::Reply MinimizeJob::run(const Workshop& lane) const {
   const Stopwatch stopwatch;
-  auto minimized = reduce::minimize(original, lane.families, lane.referee(), lane.runner, limits);
+  auto minimized = original.objections.empty() ? reduce::minimize(original, lane.families, lane.referee(), lane.runner, limits) : reduce::minimizeObjection(original, lane.examiner(), limits);
   if (minimized) minimized->durationMs = stopwatch.milliseconds();
   return minimized;
 }
 
 Diagnoses DiagnoseJob::run(const Workshop& lane) const {
-  Diagnoser diagnoser(lane.referee(), lane.runner, inquiry, known);
+  const Examiner examiner = lane.examiner();
+  Diagnoser diagnoser(examiner, inquiry, known);
   Diagnoses reply;
   for (const Observation& each : cases)
-    reply.diagnoses.push_back(diagnoser.diagnose(each.source, each.results));
+    reply.diagnoses.push_back(diagnoser.diagnose(each));
   reply.discoveries = diagnoser.takeDiscoveries();
   return reply;
 }
 
 Checked CheckJob::run(const Workshop& lane) const {
-  Diagnoser diagnoser(lane.referee(), lane.runner, Inquiry::kCheck, {});
+  const Examiner examiner = lane.examiner();
+  Diagnoser diagnoser(examiner, Inquiry::kCheck, {});
   Checked checked{parseOne(source, lane.runner)};
-  checked.diagnosis = diagnoser.diagnose(source, checked.results);
+  checked.diagnosis = diagnoser.check({source, checked.results}, transforms);
   checked.causes = diagnoser.takeDiscoveries().causes;
   for (Result& result : checked.results) result.output.reset();
   return checked;
@@ -115,13 +143,15 @@ JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& descrip
   auto decoded = wire::decode<JobContext>(setup.context);
   if (decoded.families.empty())
     decoded.families = loadFamilies({fs::path(decoded.packageRoot) / kOurFamilies});
-  return [context = std::move(decoded), description, generator = std::shared_ptr<CssGenerator>(),
+  return [context = std::move(decoded), description, generator = std::shared_ptr<Generator>(),
           referee = std::shared_ptr<Referee>()](std::string_view job, Runner& runner) mutable {
     const Workshop lane{runner, description, context.families,
                         [&]() -> const Generator& {
-                          return loadOnce(generator, context.packageRoot, context.examples);
+                          if (!generator) generator = makeGenerator(context.packageRoot, context.examples, context.oracles.judgeOutput());
+return *generator;
                         },
-                        [&]() -> const Referee& { return loadOnce(referee, context.packageRoot); }};
+                        [&]() -> const Referee& { if (!referee) referee = std::make_shared<Referee>(context.packageRoot);
+return *referee; }, context.oracles};
     return std::visit([&](const auto& work) { return wire::encode(work.run(lane)); },
                       wire::decode<Job>(job));
   };

@@ -21,8 +21,9 @@ struct JobContext {
   std::string packageRoot;
   std::vector<Family> families;  // If empty, ours.
   std::vector<SpecExample> examples;
+  Oracles oracles;
 
-  auto fields() { return std::tie(packageRoot, families, examples); }
+  auto fields() { return std::tie(packageRoot, families, examples, oracles); }
 };
 
 // What a job can reach in its lane.
@@ -32,6 +33,9 @@ struct Workshop {
   const std::vector<Family>& families;
   std::function<const Generator&()> generator;  // Loaded on first use.
   std::function<const Referee&()> referee;      // Likewise.
+  Oracles oracles;
+
+  Examiner examiner() const { return {runner, referee(), oracles}; }
 };
 
 struct DescribeJob {
@@ -40,11 +44,35 @@ struct DescribeJob {
   static auto fields() { return std::tie(); }
 };
 
+struct ControlReport {
+  std::string chromiumVersion;
+  std::string browserError;  // If there is one, no control was run.
+  std::vector<std::string> faults;
+
+  auto fields() { return std::tie(chromiumVersion, browserError, faults); }
+};
+
+struct ControlJob {
+  using Reply = ControlReport;
+  static Reply run(const Workshop& lane);
+  static auto fields() { return std::tie(); }
+};
+
+struct CompareJob {
+  using Texts = std::pair<std::string, std::string>;
+  std::vector<Texts> pairs;
+
+  using Reply = std::vector<meaning::Comparison>;
+  Reply run(const Workshop& lane) const;
+  auto fields() { return std::tie(pairs); }
+};
+
 struct Probe {
   std::string source;
   bool triesFormatter = false;  // See addFormatterFailure.
+  std::optional<Exam> exam;
 
-  auto fields() { return std::tie(source, triesFormatter); }
+  auto fields() { return std::tie(source, triesFormatter, exam); }
 };
 
 struct ReplayJob {
@@ -132,10 +160,11 @@ struct Checked {
 
 struct CheckJob {
   std::string source;
+  std::vector<std::string> transforms;  // The options to run each transformer under.
 
   using Reply = Checked;
   Reply run(const Workshop& lane) const;
-  auto fields() { return std::tie(source); }
+  auto fields() { return std::tie(source, transforms); }
 };
 
 struct Timing {
@@ -156,7 +185,7 @@ struct BenchJob {
   auto fields() { return std::tie(adapter, sources, rounds); }
 };
 
-using Job = std::variant<DescribeJob, ReplayJob, ScanJob, SettleJob, MinimizeJob, DiagnoseJob,
+using Job = std::variant<DescribeJob, ControlJob, CompareJob, ReplayJob, ScanJob, SettleJob, MinimizeJob, DiagnoseJob,
                          CheckJob, BenchJob>;
 
 JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& description);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <memory>
 
@@ -40,6 +41,13 @@ class Lanes {
     return Future<typename Work::Reply>(pool_->submit(wire::encode(Job(std::move(work)))));
   }
 
+  // A warm pool that has done the same work before gives its reply again.
+  template <class Work>
+  Work::Reply runOnce(Work work) const {
+    Future<typename Work::Reply> future(pool_->submitOnce(wire::encode(Job(std::move(work)))));
+    return await(future);
+  }
+
   // Waits briefly for any reply.
   void wait() const;
 
@@ -55,8 +63,25 @@ class Lanes {
     return await(future);
   }
 
+  // Keeps the lanes busy with the work that `next` gives, and hands over each reply in order. Holds
+  // only a few jobs in memory.
+  template <class Work>
+  void runInOrder(const std::function<std::optional<Work>()>& next,
+                  const std::function<void(const Work&, typename Work::Reply)>& onReply) const {
+    for (std::deque<std::pair<Work, Future<typename Work::Reply>>> running;; running.pop_front()) {
+      while (running.size() < 4 * pool_->maxLanes()) {
+        std::optional<Work> work = next();
+        if (!work) break;
+        auto future = submit(*work);
+        running.emplace_back(std::move(*work), std::move(future));
+      }
+      if (running.empty()) return;
+      onReply(running.front().first, await(running.front().second));
+    }
+  }
+
   // Replays `count` texts on as many lanes as they are worth, and hands over what became of each,
-  // in order. Holds only a few batches in memory.
+  // in order.
   void replay(size_t count, const std::function<Probe(size_t)>& probeAt,
               const std::function<void(size_t, Observation)>& onObservation) const;
 

@@ -1,11 +1,14 @@
 // `fuzz` and the round trips: one pipeline, with another oracle and another summary.
 #include <cmath>
 
+#include "engine/archive/stored_finding.h"
 #include "engine/base/clock.h"
 #include "engine/campaign/campaign.h"
 #include "engine/commands/commands.h"
 #include "engine/commands/common.h"
+#include "engine/commands/oracles.h"
 #include "engine/commands/spec_corpus.h"
+#include "engine/oracle/output.h"
 #include "engine/oracle/status.h"
 #include "engine/report/finding_folder.h"
 
@@ -38,6 +41,7 @@ Json describeRun(const CampaignKind& kind, const Options& options) {
               {"byteMinimize", options.has("byte-minimize")}};
   if (writesFiles(options)) run["outDir"] = options.text("out");
   if (!options.has("no-spec-corpus")) run["specCorpusPath"] = options.text("spec-corpus");
+  if (options.has("oracles")) run["oracles"] = options.text("oracles");
   if (options.has("per-cause")) run["perCause"] = options.number("per-cause");
   if (options.has("known-dir")) run["knownDir"] = options.text("known-dir");
   return run;
@@ -55,7 +59,7 @@ Json describePerformance(const LanePool& pool, double elapsedMs) {
 }
 
 // Writes the finding, if there is a folder, and returns its row.
-Json record(const Finding& finding, const RunSeed& seed, std::optional<FindingFolder>& folder) {
+Json record(const Finding& finding, const CampaignKind& kind, const RunSeed& seed, std::optional<FindingFolder>& folder) {
   const std::string id = findingId(finding);
   Json row = objectFor(9);
   if (finding.roundTrip) row["roundTrip"] = toJson(*finding.roundTrip, seed);
@@ -65,12 +69,36 @@ Json record(const Finding& finding, const RunSeed& seed, std::optional<FindingFo
     row["jsonPath"] = paths.json;
     row["cssPath"] = paths.css;
   }
-  row["type"] = finding.roundTrip ? "mismatch" : "finding";
+  row["type"] = kind.isGate ? "mismatch" : "finding";
   row["id"] = id;
   row["source"] = finding.finalSource();
-  row["reason"] = reasonFor(finding.finalResults());
+  row["reason"] = reasonFor(finding.finalResults(), finding.finalObjections());
   row["results"] = toJson(finding.finalResults());
   return row;
+}
+
+void markWrongOutputKnown(const fs::path& filed, const Lanes& lanes, CauseBook& book) {
+  const std::vector<FoundFile> files = findSources(filed);
+  size_t next = 0;
+  lanes.runInOrder<CheckJob>(
+      [&]() -> std::optional<CheckJob> {
+        if (next == files.size()) return std::nullopt;
+        const fs::path& path = files[next++].path;
+        CheckJob job{readSource(path), plainTransforms()};
+        if (const auto exam = archive::examBeside(path); exam && exam->operation == Operation::kTransform)
+          job.transforms.push_back(exam->options);
+        return job;
+      },
+      [&](const CheckJob&, Checked checked) {
+        book.learn({std::move(checked.causes)});
+        book.markKnown(checked.diagnosis.problems);
+      });
+}
+
+Json rowsOf(const std::vector<CauseBook::Entry>& entries) {
+  Json rows = Json::array();
+  for (const CauseBook::Entry& entry : entries) rows.push_back(fuzzer::toJson(entry));
+  return rows;
 }
 
 // Returns the summary. If the campaign is cut short, the summary is still written and sent.
@@ -80,14 +108,19 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   const Stopwatch stopwatch;
   const RunSeed seed = seedOf(options);
   const LoadedCorpus corpus = loadCorpus(call);
-  LaneSetup setup = laneSetup(call, corpus.examples);
-  setup.loadsFormatters = kind.isGate;
-  const Lanes lanes = openLanes(call, setup);
+  const Oracles chosen = chosenOracles(options);
+  if (!chosen.status && !chosen.judgeOutput()) throw Error("a campaign needs an oracle that runs the tools: status, roundtrip or meaning");
+  LaneSetup wanted = laneSetup(call, corpus.examples);
+  wanted.loadsFormatters = kind.isGate;
+  const Court court = openCourt(call, std::move(wanted), chosen);
+  const LaneSetup& setup = court.setup;
+  const Lanes& lanes = court.lanes;
   std::optional<FindingFolder> folder;
   if (writesFiles(options)) folder.emplace(options.text("out"), kind.summaryName, kind.isGate);
   Json envelope = {{"environment", describeEnvironment(call, setup, lanes)},
                    {"run", describeRun(kind, options)}};
   if (!corpus.description.is_null()) envelope["environment"]["specCorpus"] = corpus.description;
+  if (court.oracles.hasBrowser) envelope["environment"]["chromium"] = court.chromiumVersion;
   const auto baseline = indexOfRole(setup.adapters, Role::kBaseline);
   if (baseline) envelope["run"]["baseline"] = setup.adapters[*baseline].name;
   if (folder) folder->setEnvelope(envelope);
@@ -108,6 +141,7 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
       for (const Diagnosis& diagnosis : known.diagnoses)
         totals.causes.markKnown(diagnosis.problems);
     }
+    if (chosen.judgeOutput()) markWrongOutputKnown(options.text("known-dir"), lanes, totals.causes);
   }
 
   const CampaignListener listener{
@@ -116,7 +150,7 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
           call.output.note(cat("[warn] ", findingId(finding),
                                ": the reduced case failed its replay; keeping the original"));
         }
-        call.output.row(record(finding, seed, folder));
+        call.output.row(record(finding, kind, seed, folder));
         if (finding.diagnosis)
           totals.causes.attach(finding.diagnosis->problems, findingId(finding));
         if (onFinding) onFinding(finding);
@@ -131,11 +165,12 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
     summarize(plan, totals, summary);
     summary["interrupted"] = totals.cases < plan.cases;
     summary["performance"] = describePerformance(lanes.pool(), stopwatch.milliseconds());
-    Json causes = Json::array();
-    for (const CauseBook::Entry& entry : totals.causes.ranked()) causes.push_back(toJson(entry));
+    Json causes = rowsOf(totals.causes.ranked());
+    const Json doubts = rowsOf(totals.causes.ranked(CauseBook::Standing::kDoubted));
+    if (folder && !doubts.empty()) summary["doubtsPath"] = folder->writeCauses(kDoubtsFile, doubts);
     if (plan.findsCauses) summary["counts"]["causes"] = causes.size();
     if (folder) summary["summaryPath"] = folder->writeSummary(summary);
-    if (folder && plan.findsCauses) summary["causesPath"] = folder->writeCauses(causes);
+    if (folder && plan.findsCauses) summary["causesPath"] = folder->writeCauses(kCausesFile, causes);
     if (plan.findsCauses) summary["causes"] = std::move(causes);
     summary["type"] = kind.isGate ? "roundtrip-summary" : "summary";
     call.output.row(summary);
@@ -143,6 +178,10 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   };
   try {
     runCampaign(plan, lanes, listener, totals);
+    if (const auto idle = idleOracles(totals.counts, totals.cases, court.oracles); !idle.empty()) {
+      throw Error("this run proves little: the oracle ", join(idle, " and the oracle "),
+                  " judged almost nothing. Does an adapter format or transform, and accept valid CSS?");
+    }
   } catch (const Interrupted&) {
     finish();
     throw;
@@ -191,7 +230,7 @@ Outcome verifyRoundTrip(const Invocation& call, const CampaignKind& kind, std::s
 }  // namespace
 
 Outcome fuzz(const Invocation& call) {
-  runAndRecord(call, {"fuzz", "status", "iterations", kCampaignSummary},
+  runAndRecord(call, {"fuzz", "chosen", "iterations", kCampaignSummary},
                [](const CampaignPlan& plan, const CampaignTotals& totals, Json& summary) {
                  summary["counts"] = {{"iterations", totals.cases},
                                       {"newFindings", totals.findings},
@@ -200,7 +239,8 @@ Outcome fuzz(const Invocation& call) {
                                       {"knownSourceFingerprints", plan.known.fingerprintCount()},
                                       {"knownIssueFamilies", plan.known.familyCount()},
                                       {"unconfirmedSuspects", totals.unconfirmedSuspects},
-                                      {"perCauseSkipped", totals.capped}};
+                                      {"perCauseSkipped", totals.capped}, {"doubtsSetAside", totals.doubted}};
+ summary["judged"] = judgedByCheck(totals.counts);
                  summary["coverage"] = {{"generatedTags", toRanking(totals.tags)},
                                         {"generatedSpecRefs", toRanking(totals.specRefs)}};
                });

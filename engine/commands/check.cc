@@ -1,8 +1,9 @@
 #include <algorithm>
-#include <deque>
 
 #include "engine/commands/commands.h"
 #include "engine/commands/common.h"
+#include "engine/commands/oracles.h"
+#include "engine/lanes/child.h"
 
 namespace fuzzer::commands {
 namespace {
@@ -26,28 +27,38 @@ Json rowOf(const std::string& file, std::string_view source, const Checked& chec
     const Cause& cause = *std::ranges::find(checked.causes, problem.cause, &Cause::id);
     Json entry = toJson(problem);
     addPosition(entry, source, problem.offset);
-    entry.update({{"source", cause.source},
-                  {"pattern", cause.pattern},
-                  {"spec", toJson(cause.verdict)},
-                  {"confirmedBy", confirmationOf(cause)}});
-    row["problems"].push_back(std::move(entry));
+    addExample(entry, cause);
+    row[cause.confirmation == Confirmation::kDoubted ? "doubts" : "problems"].push_back(std::move(entry));
   }
   return row;
 }
 
-bool runsTools(const Options& options) {
-  const std::vector<std::string> oracles = options.list("oracles");
-  for (const std::string& oracle : oracles) {
-    if (oracle != "spec" && oracle != "status")
-      throw Error("--oracles takes spec and status, not ", oracle);
+Json targetsOf(const Invocation& call) {
+  const std::string& query = call.options.text("targets");
+  std::vector<std::string> command = call.host.nodeCommand;
+  command.insert(command.end(), {call.host.packageRoot / "js/targets.cjs", query});
+  Child resolver(command, Child::Errors::kCaptured, &call.stop);
+  const std::string line = resolver.readLine().value_or("");
+  if (const auto failure = resolver.finish()) throw Error("--targets \"", query, "\": ", firstLine(*failure));
+  Json targets = Json::parse(line);
+  if (targets.empty()) throw Error("--targets \"", query, "\" selects no browser that minifiers know");
+  return targets;
+}
+
+std::vector<std::string> transformsOf(const Invocation& call) {
+  std::vector<std::string> transforms = plainTransforms();
+  if (call.options.has("targets")) {
+    const Json targets = targetsOf(call);
+    for (const bool minifies : {false, true}) transforms.push_back(transformOptions(minifies, targets));
   }
-  return std::ranges::count(oracles, "status") > 0;
+  return transforms;
 }
 
 }  // namespace
 
 Outcome check(const Invocation& call) {
-  const bool withTools = runsTools(call.options);
+  const Oracles oracles = chosenOracles(call.options);
+  const bool withTools = oracles.status || oracles.judgeOutput();
   std::vector<fs::path> files;
   if (call.sources == nullptr) {
     for (const std::string& root : call.options.list("paths", kNamedSeparator)) {
@@ -61,21 +72,18 @@ Outcome check(const Invocation& call) {
   };
   bool found = false;
   const auto send = [&](size_t index, std::string_view source, const Checked& checked) {
-    const auto& [verdict, problems] = checked.diagnosis;
-    found |= withTools ? !problems.empty() : verdict.validity == Validity::kInvalid;
-    call.output.row(rowOf(files.empty() ? kNoFile : files[index].string(), source, checked));
+    const Json row = rowOf(files.empty() ? kNoFile : files[index].string(), source, checked);
+    found |= withTools ? !row["problems"].empty() : checked.diagnosis.verdict.validity == Validity::kInvalid;
+    call.output.row(row);
   };
 
   if (withTools) {
-    const Lanes lanes = openLanes(call);
-    std::deque<std::pair<std::string, Future<Checked>>> running;
-    for (size_t submitted = 0, sent = 0; sent < count; ++sent, running.pop_front()) {
-      while (submitted < count && running.size() < 4 * lanes.pool().maxLanes()) {
-        const std::string source = sourceAt(submitted++);
-        running.emplace_back(source, lanes.submit(CheckJob{source}));
-      }
-      send(sent, running.front().first, lanes.await(running.front().second));
-    }
+    const std::vector<std::string> transforms = transformsOf(call);
+    size_t submitted = 0;
+    size_t sent = 0;
+    openCourt(call, laneSetup(call), oracles).lanes.runInOrder<CheckJob>(
+        [&] { return submitted < count ? std::optional(CheckJob{sourceAt(submitted++), transforms}) : std::nullopt; },
+        [&](const CheckJob& job, const Checked& checked) { send(sent++, job.source, checked); });
   } else {
     const Referee referee(call.host.packageRoot);
     for (size_t index = 0; index < count; ++index) {

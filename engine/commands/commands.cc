@@ -46,6 +46,12 @@ std::vector<Command> makeCommands() {
   const OptionSpecs comparison = {
       kBaseline, {"tool", kText, "The adapter to hold against it (default: its other install)"}};
   const OptionSpecs jobs = {{"jobs", kCount, "How many lanes to run (default: the cores)"}};
+  const OptionSpecs browser = {
+      {"chromium", kPath, "The browser (default: $CSS_FUZZER_CHROMIUM, or chromium on PATH)"},
+      {"no-browser", kSwitch, "Judge without Chromium"}};
+  const auto oracles = [](std::string_view fallback) {
+    return OptionSpecs{{"oracles", kList, "Any of spec, status, roundtrip and meaning", fallback}};
+  };
   const OptionSpecs reduction = reductionOptions();
   const OptionSpecs minimize =
       OptionSpecs{{"minimize", kSwitch, "Reduce each finding"}} + reduction;
@@ -66,28 +72,32 @@ std::vector<Command> makeCommands() {
                    {"out", kPath, "The folder for findings", "findings/cases"},
                    {"per-cause", kCount, "Write at most so many findings for each cause"},
                    {"no-files", kSwitch, "Report findings without writing them"}} +
-           campaign + comparison,
+           oracles("status") + campaign + comparison + browser,
        commands::fuzz},
       {"check", "Judge your own stylesheets, and find the tools' bugs that they meet",
        "src/styles vendor/reset.css",
        OptionSpecs{{"paths", kOperands, "Stylesheets, or folders of them"},
-                   {"oracles", kList, "spec for the referee alone, status to run the tools too",
-                    "spec,status"}} +
-           tools + jobs,
+                   {"targets", kText, "A browserslist query that minifiers also run under"}} +
+           oracles("spec,status,roundtrip,meaning") + tools + browser + jobs,
        commands::check},
+      {"compare", "Tell whether two stylesheets, or two folders of them, mean the same",
+       "src/app.css dist/app.min.css",
+       OptionSpecs{{"before", kOperand, "A stylesheet, or a folder of them"},
+                   {"after", kOperand, "The other; files in folders are paired by their paths"}} + browser + jobs,
+       commands::compare},
       {"generate", "Print generated cases", "--no-spec-corpus --seed 7 --count 5",
-       seed + OptionSpecs{{"count", kCount, "How many cases", "1"}} + corpus + syntax,
+       seed + OptionSpecs{{"count", kCount, "How many cases", "1"}} + oracles("status") + corpus + syntax,
        commands::generate},
       {"replay", "Show what each parser makes of a file, or of each .css file in a folder",
        "--dir findings/first",
        OptionSpecs{{"file", kPath, "A stylesheet"}, {"dir", kPath, "A folder of stylesheets"}} +
-           tools + comparison + jobs,
+           tools + comparison + browser + jobs,
        commands::replay},
       {"reduce", "Shrink a stylesheet for as long as the parsers answer the same",
        "--file big.css --out small.css",
        OptionSpecs{{"file", kPath, "The stylesheet (required)"},
                    {"out", kPath, "The file to write (default: standard output)"}} +
-           reduction + tools,
+           reduction + tools + browser,
        commands::reduce},
       {"bench-adapters", "Time each parser", "--generated 1000 --iterations 10",
        OptionSpecs{{"iterations", kCount, "How often to parse each text", "5"},

@@ -15,6 +15,7 @@ OptionSpecs configOptions();
 namespace fuzzer::commands {
 
 Outcome generate(const Invocation& call);
+Outcome compare(const Invocation& call);
 Outcome check(const Invocation& call);
 Outcome fuzz(const Invocation& call);
 Outcome replay(const Invocation& call);

@@ -62,9 +62,19 @@ const std::string& eitherOption(const Options& options, std::string_view first,
   return options.text(options.has(first) ? first : second);
 }
 
+size_t jobsOf(const Options& options) {
+  const uint64_t jobs = options.has("jobs") ? options.number("jobs") : os::availableCores();
+  if (jobs > kMaxJobs) throw Error("--jobs must be at most ", kMaxJobs);
+  return jobs;
+}
+
 LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples) {
+  return laneSetupFor(call, chooseAdapters(call.options), std::move(examples));
+}
+
+LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters, std::vector<SpecExample> examples) {
   LaneSetup setup{.command = call.host.nodeCommand,
-                  .adapters = chooseAdapters(call.options),
+                  .adapters = std::move(adapters),
                   .timeoutMs = call.options.number("timeout-ms"),
                   .context = wire::encode(
                       JobContext{call.host.packageRoot, familiesOf(call), std::move(examples)})};
@@ -75,9 +85,7 @@ LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples) {
 }
 
 Lanes openLanes(const Invocation& call, const LaneSetup& setup) {
-  const uint64_t jobs =
-      call.options.has("jobs") ? call.options.number("jobs") : os::availableCores();
-  if (jobs > kMaxJobs) throw Error("--jobs must be at most ", kMaxJobs);
+  const size_t jobs = jobsOf(call.options);
   WarmPools* warm = call.host.warmPools;
   return {warm != nullptr ? warm->borrow(setup, jobs) : std::make_shared<LanePool>(setup, jobs),
           call.stop};

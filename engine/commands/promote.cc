@@ -117,7 +117,10 @@ Outcome promote(const Invocation& call) {
                      findings[index].isFormatCrash};
       },
       [&](size_t index, const Observation& replayed) {
-        if (isInteresting(replayed.results)) {
+        if (findings[index].exam) {
+          if (isOne) throw Error(root.string(), " is about a tool's output, and a cases repository holds what parsers disagree on");
+          call.output.row({{"finding", findings[index].id}, {"outcome", "about-output"}});
+        } else if (isInteresting(replayed.results)) {
           if (!filing) filing.emplace(options);
           const std::string title =
               options.has("title") ? options.text("title") : describe(replayed.results);

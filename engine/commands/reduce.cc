@@ -1,6 +1,7 @@
 #include "engine/base/error.h"
 #include "engine/commands/commands.h"
 #include "engine/commands/common.h"
+#include "engine/commands/probes.h"
 #include "engine/oracle/status.h"
 
 namespace fuzzer::commands {
@@ -8,11 +9,13 @@ namespace fuzzer::commands {
 Outcome reduce(const Invocation& call) {
   const std::string file = call.sources != nullptr ? kNoFile : call.options.text("file");
   const std::string source = call.sources != nullptr ? call.sources->front() : readSource(file);
-  const Lanes lanes = openLanes(call);
-  const Observation original = lanes.run(ReplayJob{{{source}}}).front();
+  const Replaying replaying = prepareReplay(call, call.sources != nullptr ? std::vector<FoundFile>() : findSources(file));
+  const Lanes& lanes = replaying.lanes;
+  const Observation original = lanes.run(ReplayJob{{{source, false, replaying.examOf(0)}}}).front();
   const Results& results = original.results;
-  Json row = {{"file", file}, {"interesting", isInteresting(results)}};
-  if (isInteresting(results)) {
+  const bool isFinding = isInteresting(results) || !original.objections.empty();
+  Json row = {{"file", file}, {"interesting", isFinding}};
+  if (isFinding) {
     const auto minimized = lanes.run(MinimizeJob{original, reductionLimits(call.options)});
     if (!minimized) {
       throw Error("the parsers do not answer the same when ", file,
@@ -25,6 +28,7 @@ Outcome reduce(const Invocation& call) {
     row["source"] = minimized->source;
     row["attempts"] = minimized->attempts;
     row["results"] = toJson(minimized->results);
+    if (!minimized->objections.empty()) row["objections"] = toJson(minimized->objections);
   } else {
     row["results"] = toJson(results);
   }

@@ -1,6 +1,7 @@
 #include "engine/base/text.h"
 #include "engine/commands/commands.h"
 #include "engine/commands/common.h"
+#include "engine/commands/probes.h"
 #include "engine/oracle/regression.h"
 #include "engine/oracle/status.h"
 #include "engine/triage/fingerprint.h"
@@ -14,13 +15,14 @@ Outcome replay(const Invocation& call) {
     files = findSources(root);
     if (files.empty()) call.output.note(cat("There are no .css files in ", root, '.'));
   }
-  const LaneSetup setup = laneSetup(call);
+  const Replaying replaying = prepareReplay(call, files);
+  const LaneSetup& setup = replaying.setup;
   const bool hasBaseline = indexOfRole(setup.adapters, Role::kBaseline).has_value();
-  openLanes(call, setup)
+  replaying.lanes
       .replay(
           call.sources != nullptr ? call.sources->size() : files.size(),
           [&](size_t index) {
-            return Probe{files.empty() ? (*call.sources)[index] : readSource(files[index].path)};
+            return Probe{files.empty() ? (*call.sources)[index] : readSource(files[index].path), false, replaying.examOf(index)};
           },
           [&](size_t index, const Observation& replayed) {
             const Results& results = replayed.results;
@@ -28,10 +30,11 @@ Outcome replay(const Invocation& call) {
             row["file"] = files.empty() ? kNoFile : files[index].name;
             row["results"] = toJson(results);
             row["interesting"] =
-                hasBaseline ? isRegression(setup.adapters, results) : isInteresting(results);
-            row["reason"] = reasonFor(results);
+                !replayed.objections.empty() || (hasBaseline ? isRegression(setup.adapters, results) : isInteresting(results));
+            row["reason"] = reasonFor(results, replayed.objections);
             row["fingerprint"] = resultFingerprint(results);
             row["family"] = replayed.family.key.empty() ? Json() : Json(replayed.family.key);
+            if (replaying.examOf(index)) row["objections"] = toJson(replayed.objections);
             call.output.row(row);
           });
   return Outcome::kDone;

@@ -12,6 +12,7 @@ Outcome verifyFindingsKnown(const Invocation& call) {
   const KnownSet known = loadKnownCases(call, lanes, true);
   GateReport report("Findings archive");
   std::vector<std::string> storedResults(files.size());
+  std::vector<bool> isAboutOutput(files.size());
   uint64_t stale = 0;
   uint64_t covered = 0;
   lanes.replay(
@@ -19,11 +20,14 @@ Outcome verifyFindingsKnown(const Invocation& call) {
       [&](size_t index) {
         auto stored = archive::StoredFinding::read(files[index].path);
         storedResults[index] = std::move(stored.resultLine);
+        isAboutOutput[index] = stored.exam.has_value();
         return Probe{std::move(stored.source), stored.isFormatCrash};
       },
       [&](size_t index, const Observation& now) {
-        const auto& [source, results, family] = now;
-        if (!isInteresting(results)) {
+        const auto& [source, results, family, objections] = now;
+        if (isAboutOutput[index]) {
+          report.remark("Findings about output, which filed cases do not cover", files[index].name, "");
+        } else if (!isInteresting(results)) {
           ++stale;
           report.remark(
               "Stale reports, which no longer reproduce", files[index].name,
@@ -41,7 +45,7 @@ Outcome verifyFindingsKnown(const Invocation& call) {
   report.count("reports", files.size());
   report.count("covered", covered);
   report.count("stale", stale);
-  report.count("unarchived", files.size() - covered - stale);
+  report.count("unarchived", files.size() - covered - stale - std::ranges::count(isAboutOutput, true));
   report.count("knownSourceFingerprints", known.fingerprintCount());
   report.count("knownIssueFamilies", known.familyCount());
   return conclude(call, report);

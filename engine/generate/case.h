@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/base/random.h"
+#include "engine/generate/tool_options.h"
 
 namespace fuzzer {
 
@@ -15,8 +16,9 @@ struct Case {
   std::string source;                 // Valid UTF-8 that ends in a newline and has no leading BOM.
   std::vector<std::string> tags;      // Sorted and unique, like `specRefs`.
   std::vector<std::string> specRefs;  // Slugs of the specs that it draws on, such as "css-color-5".
+  ToolOptions options;
 
-  auto fields() { return std::tie(seed, source, tags, specRefs); }
+  auto fields() { return std::tie(seed, source, tags, specRefs, options); }
 };
 
 // The seam for sources of cases.

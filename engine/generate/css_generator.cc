@@ -45,7 +45,6 @@ bool canBeWrapped(const css::Tree& tree) {
 
 // Without the whitespace around it, or a BOM that a file would lose.
 std::string_view bodyOf(std::string_view source) {
-  constexpr std::string_view kBom = "\uFEFF";
   source = trim(source);
   while (source.starts_with(kBom)) source = trim(source.substr(kBom.size()));
   return source;

@@ -44,6 +44,10 @@ enum class Operation : uint8_t {
   kOutline,    // List where its rules and declarations are; see engine/meaning/outline.h.
 };
 
+inline constexpr std::array<std::string_view, 4> kOperationNames = {"parse", "format", "transform", "outline"};
+
+inline std::string_view nameOf(Operation operation) { return kOperationNames.at(static_cast<size_t>(operation)); }
+
 // One adapter's answer on one text.
 struct Result {
   Status status = Status::kAccepted;
@@ -102,7 +106,10 @@ class Adapter {
  public:
   virtual ~Adapter() = default;
   // May kill the process, or never return: lanes survive both. `source` is valid UTF-8.
-  virtual Result run(Operation operation, std::string_view source) = 0;
+  // `options` is a JSON object, or empty.
+  virtual Result run(Operation operation, std::string_view source, std::string_view options) = 0;
+  // False if `run` would only ever call the operation unsupported.
+  virtual bool offers(Operation operation) const { return operation == Operation::kParse; }
   virtual Release release() const = 0;
 };
 

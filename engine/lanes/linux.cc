@@ -127,6 +127,12 @@ std::string describeExit(int waitStatus) {
   return name != nullptr ? cat("SIG", name) : cat("signal ", WTERMSIG(waitStatus));
 }
 
+std::string lastWords(int pipe) {
+  std::array<char, 2048> said{};
+  const ssize_t size = read(pipe, said.data(), said.size());
+  return std::string(trim({said.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))}));
+}
+
 Descriptor watchProcess(pid_t process) {
   return Descriptor(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
 }

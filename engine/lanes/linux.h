@@ -53,6 +53,8 @@ pid_t spawn(const Spawn& what);
 int reap(pid_t child);
 // "exit code 3" or "SIGSEGV".
 std::string describeExit(int waitStatus);
+// What a process that has ended left in a pipe that does not block, trimmed.
+std::string lastWords(int pipe);
 // Becomes readable when the process ends.
 Descriptor watchProcess(pid_t process);
 

@@ -14,8 +14,8 @@ namespace fuzzer {
 
 class LanePool::Lane {
  public:
-  explicit Lane(const LaneSetup& setup)
-      : setup_(setup), journal_(Journal::create(wire::encode(setup))) {
+  Lane(const LaneSetup& setup, const Service* service)
+      : setup_(setup), service_(service), journal_(Journal::create(wire::encode(setup))) {
     start();
   }
 
@@ -60,10 +60,8 @@ class LanePool::Lane {
       start();
       return;
     }
-    std::array<char, 2048> said{};
-    const ssize_t size = read(errors_.get(), said.data(), said.size());
-    throw Error("a lane ended with ", os::describeExit(status), size > 0 ? ":\n" : "",
-                trim({said.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))}));
+    const std::string said = os::lastWords(errors_.get());
+    throw Error("a lane ended with ", os::describeExit(status), said.empty() ? "" : ":\n", said);
   }
 
   void start() {
@@ -74,6 +72,7 @@ class LanePool::Lane {
                                             "RUST_BACKTRACE=0"};
     // The user's options may start threads, or an inspector; the user's own modules may need them.
     if (setup_.recoversByFork()) environment.emplace_back("NODE_OPTIONS");
+    if (service_ != nullptr) environment.push_back(cat(kServiceVariable, '=', service_->address().string()));
     keeper_ = os::spawn({.command = setup_.command,
                          .environment = environment,
                          .descriptors = {-1, -1, errors.writeEnd.get(), theirs.get()},
@@ -83,6 +82,7 @@ class LanePool::Lane {
   }
 
   const LaneSetup& setup_;
+  const Service* service_;
   Journal journal_;
   pid_t keeper_ = 0;
   Descriptor socket_;
@@ -91,7 +91,9 @@ class LanePool::Lane {
 };
 
 LanePool::LanePool(LaneSetup setup, size_t maxLanes)
-    : setup_(std::move(setup)), maxLanes_(maxLanes) {}
+    : setup_(std::move(setup)), maxLanes_(maxLanes) {
+  if (!setup_.service.command.empty()) service_ = std::make_unique<Service>(setup_.service);
+}
 
 LanePool::~LanePool() {
   for (const auto& lane : lanes_) lane->hangUp();
@@ -104,9 +106,15 @@ LanePool::Reply LanePool::submit(std::string job) {
   return reply;
 }
 
+LanePool::Reply LanePool::submitOnce(const std::string& job) {
+  Reply& reply = remembered_[job];
+  if (!reply) reply = submit(job);
+  return reply;
+}
+
 void LanePool::dispatch() {
   for (size_t index = 0; index < maxLanes_ && !queue_.empty(); ++index) {
-    if (index == lanes_.size()) lanes_.push_back(std::make_unique<Lane>(setup_));
+    if (index == lanes_.size()) lanes_.push_back(std::make_unique<Lane>(setup_, service_.get()));
     if (lanes_[index]->isBusy()) continue;
     lanes_[index]->post(queue_.front().job, queue_.front().reply);
     queue_.pop_front();
@@ -114,6 +122,7 @@ void LanePool::dispatch() {
 }
 
 void LanePool::poll(int timeoutMs) {
+  if (service_) service_->keepAlive();
   std::vector<pollfd> sockets;
   sockets.reserve(lanes_.size());
   for (const auto& lane : lanes_) sockets.push_back({lane->socket(), POLLIN, 0});

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/lanes/journal.h"
+#include "engine/lanes/service.h"
 #include "engine/lanes/setup.h"
 
 namespace fuzzer {
@@ -24,6 +26,8 @@ class LanePool {
 
   // Jobs start in the order in which they are submitted.
   Reply submit(std::string job);
+  // For a job whose reply holds for as long as the pool lives.
+  Reply submitOnce(const std::string& job);
   // Collects replies and hands out jobs, after waiting for a reply for at most this long.
   // Throws an Error if a job or a lane has failed; the pool is then of no further use.
   void poll(int timeoutMs);
@@ -48,6 +52,8 @@ class LanePool {
 
   LaneSetup setup_;
   size_t maxLanes_;
+  std::unique_ptr<Service> service_;
+  std::map<std::string, Reply> remembered_;
   std::vector<std::unique_ptr<Lane>> lanes_;
   std::deque<Queued> queue_;
   LaneStats origin_;

@@ -20,6 +20,7 @@ struct Call {
   Patience patience = Patience::kFull;
   Operation operation = Operation::kParse;
   bool keepsOutput = true;  // If not, the result has no output, and the journal stays small.
+  std::string_view options;  // A JSON object, or empty.
 };
 
 // How code inside a lane reaches the adapters. A call always returns, whatever the tool does.
@@ -31,7 +32,10 @@ class Runner {
  public:
   virtual ~Runner() = default;
   virtual const std::vector<AdapterSpec>& adapters() const = 0;
+  virtual bool offers(size_t adapter, Operation operation) const = 0;
   virtual Result run(const Call& call) = 0;
+  // Asks the pool's service. Neither text has a line ending in it.
+  virtual std::string ask(std::string_view request) = 0;
 };
 
 }  // namespace fuzzer

@@ -12,6 +12,14 @@ namespace fuzzer {
 
 inline constexpr uint64_t kDefaultTimeoutMs = 2000;
 
+// See service.h. The program gets the path of its socket between these two.
+struct ServiceSpec {
+  std::vector<std::string> command;  // Empty if there is no service.
+  std::vector<std::string> arguments;
+
+  auto fields() { return std::tie(command, arguments); }
+};
+
 // What every lane of a pool is started with.
 struct LaneSetup {
   std::vector<std::string> command;  // A program that calls runLane, and its arguments.
@@ -20,9 +28,10 @@ struct LaneSetup {
   bool needsAllTools = true;  // Refuse to start unless every adapter accepts a trivial rule.
   bool loadsFormatters = false;
   std::string context;  // For the jobs; lanes only carry it.
+  ServiceSpec service;
 
   auto fields() {
-    return std::tie(command, adapters, timeoutMs, needsAllTools, loadsFormatters, context);
+    return std::tie(command, adapters, timeoutMs, needsAllTools, loadsFormatters, context, service);
   }
 
   bool recoversByFork() const { return std::ranges::all_of(adapters, &AdapterSpec::survivesFork); }

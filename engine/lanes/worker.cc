@@ -10,6 +10,7 @@
 #include "engine/base/wire.h"
 #include "engine/lanes/journal.h"
 #include "engine/lanes/keeper.h"
+#include "engine/lanes/service.h"
 #include "engine/lanes/spare.h"
 
 namespace fuzzer {
@@ -31,7 +32,7 @@ struct JobIsOver {};
 class MissingAdapter final : public Adapter {
  public:
   explicit MissingAdapter(std::string reason) : reason_(std::move(reason)) {}
-  Result run(Operation /*operation*/, std::string_view /*source*/) override {
+  Result run(Operation /*operation*/, std::string_view /*source*/, std::string_view /*options*/) override {
     return {Status::kUnsupported, reason_};
   }
   Release release() const override { return {}; }
@@ -47,6 +48,8 @@ class Worker final : public Runner {
 
   const std::vector<AdapterSpec>& adapters() const override { return setup_.adapters; }
 
+  bool offers(size_t adapter, Operation operation) const override { return adapters_[adapter]->offers(operation); }
+
   LaneDescription loadAdapters() {
     LaneDescription description{host_.runtimeVersion()};
     std::string failures;
@@ -60,8 +63,8 @@ class Worker final : public Runner {
       }
       Adapter& adapter = *adapters_.back();
       const Result smoke =
-          setup_.needsAllTools ? adapter.run(Operation::kParse, kSmokeSource) : Result{};
-      if (setup_.loadsFormatters) adapter.run(Operation::kFormat, kSmokeSource);
+          setup_.needsAllTools ? adapter.run(Operation::kParse, kSmokeSource, "") : Result{};
+      if (setup_.loadsFormatters) adapter.run(Operation::kFormat, kSmokeSource, "");
       endCall();
       description.releases.push_back(adapter.release());
       if (smoke.status != Status::kAccepted) {
@@ -97,20 +100,43 @@ class Worker final : public Runner {
       if (auto verdict = verdictOnCasualty(call)) return record(call, std::move(*verdict));
       if (!forks_ || !spares_.isDue() || !spares_.renew()) return record(call, attempt(call));
       host_.afterFork();
+      service_.hangUp();
       // In this order: the supervisor counts a job before it posts it.
       if (journal_->state != JobState::kPosted || journal_->job != job_) throw JobIsOver();
     }
-    std::string_view results = journal_.resultsFrom(position_);
-    const size_t available = results.size();
-    if (wire::take<uint64_t>(results) != checkOf(call)) {
-      throw Error("internal error: a job made other calls when it was run again");
-    }
-    auto result = wire::take<Result>(results);
-    position_ += available - results.size();
-    return result;
+    return recall<Result>(checkOf(call));
+  }
+
+  std::string ask(std::string_view request) override {
+    const uint64_t check = ~request.size();
+    if (position_ != journal_->resultsEnd) return recall<std::string>(check);
+    std::string answer = service_.ask(request);
+    append(check, answer);
+    return answer;
   }
 
  private:
+  template <class Entry>
+  Entry recall(uint64_t check) {
+    std::string_view results = journal_.resultsFrom(position_);
+    const size_t available = results.size();
+    if (wire::take<uint64_t>(results) != check) {
+      throw Error("internal error: a job made other calls when it was run again");
+    }
+    auto entry = wire::take<Entry>(results);
+    position_ += available - results.size();
+    return entry;
+  }
+
+  template <class Entry>
+  void append(uint64_t check, const Entry& entry) {
+    entry_.clear();
+    wire::write(entry_, check);
+    wire::write(entry_, entry);
+    journal_.appendResult(entry_);
+    position_ += entry_.size();
+  }
+
   static uint64_t checkOf(const Call& call) { return call.source.size() << 16 | call.adapter; }
 
   // A tool that leaks gets a fresh process. The spare has the same leak, so it goes too.
@@ -176,7 +202,7 @@ class Worker final : public Runner {
     retireIfLeaking();
     beginCall(deadlineMs(call), forks_);
     const Stopwatch stopwatch;
-    Result result = adapters_[call.adapter]->run(call.operation, call.source);
+    Result result = adapters_[call.adapter]->run(call.operation, call.source, call.options);
     result.durationMs = stopwatch.milliseconds();
     endCall();
     journal_->stats.toolMs += result.durationMs;
@@ -191,11 +217,7 @@ class Worker final : public Runner {
     result.tool = setup_.adapters[call.adapter].name;
     result.operation = call.operation;
     if (!call.keepsOutput) result.output.reset();
-    entry_.clear();
-    wire::write(entry_, checkOf(call));
-    wire::write(entry_, result);
-    journal_.appendResult(entry_);
-    position_ += entry_.size();
+    append(checkOf(call), result);
     return result;
   }
 
@@ -204,6 +226,7 @@ class Worker final : public Runner {
   const LaneSetup& setup_;
   bool forks_ = setup_.recoversByFork();
   SpareKeeping spares_;
+  ServiceClient service_;
   std::vector<std::unique_ptr<Adapter>> adapters_;
   uint64_t job_ = 0;
   size_t position_ = 0;  // Of the next call's result in the journal.

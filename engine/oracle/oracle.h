@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -10,6 +9,7 @@
 
 #include "engine/generate/case.h"
 #include "engine/lanes/runner.h"
+#include "engine/oracle/examiner.h"
 #include "engine/triage/cause.h"
 #include "engine/triage/family.h"
 
@@ -20,15 +20,16 @@ struct Observation {
   std::string source;
   Results results;
   FamilyClaim family;
+  Objections objections;  // To one tool's output, if that is what the text is about.
 
-  auto fields() { return std::tie(source, results, family); }
+  auto fields() { return std::tie(source, results, family, objections); }
 };
 
 struct Minimized : Observation {
   uint64_t attempts = 0;
   double durationMs = 0;  // Of the process that finished the reduction.
 
-  auto fields() { return std::tie(source, results, family, attempts, durationMs); }
+  auto fields() { return std::tie(source, results, family, objections, attempts, durationMs); }
 };
 
 // Where a case came from that is a tool's output.
@@ -48,25 +49,22 @@ struct Finding {
   std::optional<RoundTrip> roundTrip;
   std::optional<Minimized> minimized;
   std::optional<Diagnosis> diagnosis;
+  Objections objections;  // If there are any, the finding is about them and not about the results.
 
-  auto fields() { return std::tie(testCase, results, family, roundTrip, minimized, diagnosis); }
+  auto fields() { return std::tie(testCase, results, family, roundTrip, minimized, diagnosis, objections); }
 
+  Observation observation() const { return {testCase.source, results, family, objections}; }
+  // The first result with this status among those that the finding is about, or null.
+  const Result* find(Status status) const;
+  const Objections& finalObjections() const { return minimized ? minimized->objections : objections; }
   const std::string& finalSource() const { return minimized ? minimized->source : testCase.source; }
   const Results& finalResults() const { return minimized ? minimized->results : results; }
   const FamilyClaim& finalFamily() const { return minimized ? minimized->family : family; }
 };
 
-// Counts by name, for a campaign's summary.
-using Tally = std::map<std::string, uint64_t>;
-
-inline void addTo(Tally& total, const Tally& part) {
-  for (const auto& [name, count] : part) total[name] += count;
-}
-
 // What an oracle has to judge with.
 struct Bench {
-  Runner& runner;
-  const Referee& referee;
+  const Examiner& examiner;
   Patience patience;
   Tally& tally;
 };

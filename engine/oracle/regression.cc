@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/oracle/status.h"
+#include "engine/oracle/output.h"
 
 namespace fuzzer {
 
@@ -13,9 +13,13 @@ bool isRegression(const std::vector<AdapterSpec>& adapters, const Results& resul
 }
 
 std::vector<Finding> judgeRegressions(std::vector<Case> cases, const Bench& bench) {
-  std::vector<Finding> findings = judgeStatuses(std::move(cases), bench);
+  const std::vector<AdapterSpec>& adapters = bench.examiner.runner().adapters();
+  std::vector<Finding> findings = judgeChosen(std::move(cases), bench);
   std::erase_if(findings, [&](const Finding& finding) {
-    return !isRegression(bench.runner.adapters(), finding.results);
+    if (finding.objections.empty()) return !isRegression(adapters, finding.results);
+    Exam before = finding.objections.front().exam;
+    before.adapter = indexOfRole(adapters, Role::kBaseline).value();
+    return !bench.examiner.examine({before, finding.testCase.source}, bench.patience).empty();
   });
   return findings;
 }

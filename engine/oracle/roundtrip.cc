@@ -32,16 +32,6 @@ Result supported(Result result, std::string_view operation) {
   return result;
 }
 
-Finding derive(std::string_view oracle, Case original, Results originalResults,
-               std::string source) {
-  Finding finding{original};
-  finding.testCase.source = std::move(source);
-  std::vector<std::string>& tags = finding.testCase.tags;
-  tags.insert(std::ranges::upper_bound(tags, oracle), std::string(oracle));
-  finding.roundTrip = {std::string(oracle), std::move(original), std::move(originalResults)};
-  return finding;
-}
-
 // Adds the case of a tool's output, unless that is its input again.
 void addOutput(std::vector<Finding>& outputs, Finding output, Tally& tally) {
   std::string& source = output.testCase.source;
@@ -77,8 +67,19 @@ bool isInherited(const Finding& output) {
 
 }  // namespace
 
+Finding derive(std::string_view oracle, Case original, Results originalResults,
+               std::string source) {
+  Finding finding{original};
+  finding.testCase.source = std::move(source);
+  std::vector<std::string>& tags = finding.testCase.tags;
+  tags.insert(std::ranges::upper_bound(tags, oracle), std::string(oracle));
+  finding.roundTrip = {std::string(oracle), std::move(original), std::move(originalResults)};
+  return finding;
+}
+
 std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, const Bench& bench) {
-  const auto& [runner, referee, patience, tally] = bench;
+  const auto& [examiner, patience, tally] = bench;
+  Runner& runner = examiner.runner();
   const size_t lightning = requireWriter(runner, "lightningcss");
   std::vector<Finding> outputs;
   for (Case& input : cases) {
@@ -105,7 +106,8 @@ std::vector<Finding> judgeLightningRoundTrip(std::vector<Case> cases, const Benc
 }
 
 std::vector<Finding> judgePrettierRoundTrip(std::vector<Case> cases, const Bench& bench) {
-  const auto& [runner, referee, patience, tally] = bench;
+  const auto& [examiner, patience, tally] = bench;
+  Runner& runner = examiner.runner();
   const size_t prettier = requireWriter(runner, kPrettier);
   std::vector<Results> parsed = parseCases(cases, runner, patience);
   std::vector<Finding> outputs;

@@ -22,4 +22,7 @@ Result runFormatter(size_t adapter, std::string_view source, Runner& runner, Pat
 // If every parser accepted `source` and Prettier's formatter fails on it, that becomes its result.
 void addFormatterFailure(Results& results, std::string_view source, Runner& runner);
 
+// A finding, as yet without results, whose source was made from another case's.
+Finding derive(std::string_view oracle, Case original, Results originalResults, std::string source);
+
 }  // namespace fuzzer

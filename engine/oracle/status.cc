@@ -68,14 +68,16 @@ std::string reasonFor(const Results& results) {
   return cat("Parser status disagreement: ", join(labels, ", "), '.');
 }
 
+bool isFinding(std::string_view source, const Results& results, const Referee& referee) {
+  // Tools that agree are all wrong if they refuse valid CSS.
+  return isInteresting(results) || (std::ranges::any_of(results, objects) && referee.isValid(source));
+}
+
 std::vector<Finding> judgeStatuses(std::vector<Case> cases, const Bench& bench) {
-  const auto& [runner, referee, patience, tally] = bench;
-  std::vector<Results> results = parseCases(cases, runner, patience);
+  std::vector<Results> results = parseCases(cases, bench.examiner.runner(), bench.patience);
   std::vector<Finding> findings;
   for (size_t index = 0; index < cases.size(); ++index) {
-    // Tools that agree are all wrong if they refuse valid CSS.
-    if (isInteresting(results[index]) ||
-        (std::ranges::any_of(results[index], objects) && referee.isValid(cases[index].source))) {
+    if (isFinding(cases[index].source, results[index], bench.examiner.referee())) {
       findings.push_back({std::move(cases[index]), std::move(results[index])});
     }
   }

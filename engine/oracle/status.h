@@ -24,6 +24,7 @@ bool isInteresting(const Results& results);
 // One sentence on why the results are interesting, or are not.
 std::string reasonFor(const Results& results);
 
+bool isFinding(std::string_view source, const Results& results, const Referee& referee);
 std::vector<Finding> judgeStatuses(std::vector<Case> cases, const Bench& bench);
 
 }  // namespace fuzzer

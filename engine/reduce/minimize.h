@@ -10,10 +10,6 @@
 
 namespace fuzzer::reduce {
 
-inline bool hangs(const Result& result) {
-  return result.status == Status::kTimedOut || result.status == Status::kSuspect;
-}
-
 // Whether the adapter does on `text` what it did to give `wanted`. A short deadline stands in for
 // the timeout.
 bool repeats(const Result& wanted, size_t adapter, std::string_view text, Runner& runner);
@@ -23,5 +19,8 @@ bool repeats(const Result& wanted, size_t adapter, std::string_view text, Runner
 // exactly that text under the full timeout. Nothing if that replay differs.
 std::optional<Minimized> minimize(Observation original, const std::vector<Family>& families,
                                   const Referee& referee, Runner& runner, Limits limits);
+
+// Likewise for the first objection to a tool's output, whose options are reduced too.
+std::optional<Minimized> minimizeObjection(const Observation& original, const Examiner& examiner, Limits limits);
 
 }  // namespace fuzzer::reduce

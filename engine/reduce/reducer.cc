@@ -59,7 +59,7 @@ std::optional<std::string_view> Reducer::next() {
     candidate_ = edits_.apply(edit_++);
     candidate_.resize(trimEnd(candidate_).size());
     candidate_ += ending_;
-    if (isSimpler(candidate_, best_) && !candidate_.starts_with("\uFEFF") &&
+    if (isSimpler(candidate_, best_) && !candidate_.starts_with(kBom) &&
         offered_.insert(hashOf(candidate_)).second) {
       ++attempts_;
       return candidate_;

@@ -33,7 +33,7 @@ class ValidityGuard {
   bool meets(std::string_view text, Level level) const {
     if (level == kPlainlyValid) return referee_.isPlainlyValid(text);
     if (level == kValid) return referee_.isValid(text);
-    return level == kAny || referee_.judge(text).validity != Validity::kInvalid;
+    return level == kAny || !referee_.isInvalid(text);
   }
 
   const Referee& referee_;

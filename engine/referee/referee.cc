@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/css/blank.h"
 #include "engine/referee/inspector.h"
 #include "engine/referee/rulebook.h"
 #include "engine/referee/wording.h"
@@ -41,13 +42,36 @@ bool Referee::isPlainlyValid(std::string_view source) const {
   return !Inspector(*plainRulebook_, tree).nextFault();
 }
 
-std::vector<uint32_t> Referee::faultyItems(const css::Tree& tree) const {
+Validity Referee::validityOf(std::string_view source) const {
+  const css::Tree tree(source);
+  Inspector inspector(*rulebook_, tree);
+  Validity validity = Validity::kValid;
+  while (const auto fault = inspector.nextFault()) {
+    if (!fault->isUnknown()) return Validity::kInvalid;
+    validity = Validity::kUnknown;
+  }
+  return validity;
+}
+
+std::vector<uint32_t> Referee::faultyItems(const css::Tree& tree, Validity tolerated) const {
   std::vector<uint32_t> items;
   Inspector inspector(*rulebook_, tree);
   while (const auto fault = inspector.nextFault()) {
-    if (fault->item != css::kNone) items.push_back(fault->item);
+    if (fault->item != css::kNone && (tolerated == Validity::kValid || !fault->isUnknown()))
+      items.push_back(fault->item);
   }
   return items;
+}
+
+std::string Referee::partThatIs(Validity tolerated, std::string source) const {
+  // Taking a part out can leave others out of place, which then go too.
+  for (int round = 0; round < 4; ++round) {
+    const css::Tree tree(source);
+    const std::vector<uint32_t> faulty = faultyItems(tree, tolerated);
+    if (faulty.empty()) break;
+    source = blankItems(tree, faulty, css::Blocks::kDropped);
+  }
+  return source;
 }
 
 }  // namespace fuzzer

@@ -41,12 +41,16 @@ class Referee {
   Verdict judge(std::string_view source) const;
   // The same answer, but it stops at the first fault and words no reason.
   bool isValid(std::string_view source) const;
+  Validity validityOf(std::string_view source) const;
+  bool isInvalid(std::string_view source) const { return validityOf(source) == Validity::kInvalid; }
   // Valid without <general-enclosed>, the form that conditions keep open for future features.
   bool isPlainlyValid(std::string_view source) const;
   // Indices into tree.items() of every item that is itself invalid or unknown: a rule by its
   // prelude, its place or a descriptor that it lacks, a declaration by its name or value. What is
   // inside a listed item is not listed. `tree` is that of a whole stylesheet.
-  std::vector<uint32_t> faultyItems(const css::Tree& tree) const;
+  std::vector<uint32_t> faultyItems(const css::Tree& tree, Validity tolerated = Validity::kValid) const;
+  // The source with spaces in place of each item that is worse than `tolerated`.
+  std::string partThatIs(Validity tolerated, std::string source) const;
 
  private:
   std::shared_ptr<const referee::Rulebook> rulebook_;

@@ -7,11 +7,11 @@ namespace {
 
 constexpr std::string_view kAdvice = "; evidence is never overwritten, so choose another --out";
 
-bool isFindingFile(const fs::path& file, bool withSuffix) {
+bool isFindingFile(const fs::path& file, bool isRoundTrip) {
   const std::string stem = file.stem();
   const auto parts = split(stem, "-");
   return (file.extension() == ".css" || file.extension() == ".json") && parts.size() >= 3 &&
-         parts[0] == "css" && parts[2].size() == 10 && (parts.size() > 3) == withSuffix;
+         parts[0] == "css" && parts[2].size() == 10 && (stem.ends_with("-roundtrip") || stem.ends_with("-crash")) == isRoundTrip;
 }
 
 // A document's text up to the end of its last member, so that more members can follow.
@@ -23,15 +23,15 @@ std::string withoutClosingBrace(const Json& object) {
 
 }  // namespace
 
-FindingFolder::FindingFolder(fs::path path, std::string summaryName, bool idsHaveSuffix)
+FindingFolder::FindingFolder(fs::path path, std::string summaryName, bool isRoundTrip)
     : path_(std::move(path)), summaryName_(std::move(summaryName)) {
   createFolders(path_);
   lock_ = lockFolder(path_, false);
   if (!lock_) throw Error("another campaign is writing to ", path_.string(), kAdvice);
   for (const auto& entry : fs::directory_iterator(path_)) {
     if (entry.path().filename() == summaryName_ ||
-        (!idsHaveSuffix && entry.path().filename() == kCausesFile) ||
-        isFindingFile(entry.path(), idsHaveSuffix)) {
+        (!isRoundTrip && entry.path().filename() == kCausesFile) ||
+        isFindingFile(entry.path(), isRoundTrip)) {
       throw Error(entry.path().string(), " already exists", kAdvice);
     }
   }
@@ -60,8 +60,8 @@ FindingPaths FindingFolder::write(const std::string& id, std::string_view source
   return paths;
 }
 
-std::string FindingFolder::writeCauses(const Json& causes) const {
-  const fs::path path = path_ / kCausesFile;
+std::string FindingFolder::writeCauses(const char* name, const Json& causes) const {
+  const fs::path path = path_ / name;
   createFile(path, jsonDocument(causes));
   return path;
 }

@@ -11,6 +11,7 @@ namespace fuzzer {
 
 inline constexpr const char* kCampaignSummary = "campaign-summary.json";
 inline constexpr const char* kCausesFile = "causes.json";
+inline constexpr const char* kDoubtsFile = "doubts.json";
 inline constexpr const char* kRoundTripSummary = "roundtrip-summary.json";
 
 struct FindingPaths {
@@ -23,14 +24,14 @@ class FindingFolder {
  public:
   // Creates and locks the folder. Throws if it is not writable, or if the campaign could clash with
   // what is there: a summary of that name, findings of the same kind, or another running campaign.
-  FindingFolder(fs::path path, std::string summaryName, bool idsHaveSuffix);
+  FindingFolder(fs::path path, std::string summaryName, bool isRoundTrip);
 
   // Sets the members that open each report and the summary, such as the environment.
   void setEnvelope(const Json& envelope);
   // Writes `<id>.css`, and `<id>.json` with the members of `report` after the envelope's.
   FindingPaths write(const std::string& id, std::string_view source, const Json& report);
   // Returns the file's path.
-  std::string writeCauses(const Json& causes) const;
+  std::string writeCauses(const char* name, const Json& causes) const;
   // Writes `summary` with the list of findings as its last member. Returns its path.
   std::string writeSummary(const Json& summary) const;
 

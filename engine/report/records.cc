@@ -31,6 +31,16 @@ Json toJson(const Result& result) {
   return row;
 }
 
+void addExam(Json& row, const Objection& objection) {
+  row["check"] = nameOf(objection.charge);
+  row["operation"] = nameOf(objection.exam.operation);
+  row["options"] = parseOptions(objection.exam.options);
+  if (objection.charge == Charge::kFails) return;
+  if (objection.result.output) row["output"] = *objection.result.output;
+  if (objection.charge == Charge::kIsUnstable) row["secondOutput"] = objection.secondOutput;
+  row["evidence"] = fuzzer::toJson(objection.evidence);
+}
+
 }  // namespace
 
 std::string caseId(const Case& testCase) {
@@ -41,6 +51,10 @@ std::string caseId(const Case& testCase) {
 }
 
 std::string findingId(const Finding& finding) {
+  if (!finding.objections.empty()) {
+    const Objection& first = finding.objections.front();
+    return cat(caseId(finding.testCase), '-', first.result.tool, '-', nameOf(first.exam.operation));
+  }
   const auto& trip = finding.roundTrip;
   return trip ? cat(caseId(trip->originalCase), '-', trip->oracle) : caseId(finding.testCase);
 }
@@ -53,6 +67,10 @@ Json toJson(const Case& testCase, const RunSeed& runSeed) {
   row["source"] = testCase.source;
   row["tags"] = testCase.tags;
   row["specRefs"] = testCase.specRefs;
+  for (const Operation operation : {Operation::kFormat, Operation::kTransform}) {
+    if (const std::string options = testCase.options.of(operation); !options.empty())
+      row["options"][nameOf(operation)] = parseOptions(options);
+  }
   return row;
 }
 
@@ -81,10 +99,11 @@ Json toJson(const RoundTrip& roundTrip, const RunSeed& runSeed) {
 Json toJson(const Finding& finding, const RunSeed& runSeed) {
   Json original = objectFor(7);
   original["testCase"] = toJson(finding.testCase, runSeed);
-  if (finding.roundTrip) original["testCase"]["id"] = findingId(finding);
+  if (finding.roundTrip || !finding.objections.empty()) original["testCase"]["id"] = findingId(finding);
   original["results"] = toJson(finding.results);
   original["interesting"] = true;
-  original["reason"] = reasonFor(finding.results);
+  original["reason"] = reasonFor(finding.results, finding.objections);
+  if (!finding.objections.empty()) original["objections"] = toJson(finding.objections);
   if (!finding.family.key.empty()) original["family"] = finding.family.key;
   if (const auto& diagnosis = finding.diagnosis) {
     original["spec"] = toJson(diagnosis->verdict);
@@ -96,6 +115,7 @@ Json toJson(const Finding& finding, const RunSeed& runSeed) {
   minimized["original"] = std::move(original);
   minimized["minimizedSource"] = finding.minimized->source;
   minimized["minimizedResults"] = toJson(finding.minimized->results);
+  if (!finding.objections.empty()) minimized["minimizedObjections"] = toJson(finding.minimized->objections);
   minimized["attempts"] = finding.minimized->attempts;
   minimized["durationMs"] = milliseconds(finding.minimized->durationMs);
   return minimized;
@@ -119,25 +139,51 @@ Json toJson(const Problem& problem) {
   return row;
 }
 
-Json confirmationOf(const Cause& cause) {
-  const Validity wanted = cause.kind == Kind::kLeniency ? Validity::kInvalid : Validity::kValid;
-  return cause.verdict.validity == wanted ? Json("spec") : Json();
+Json toJson(const Evidence& evidence) {
+  Json row = {{"reason", evidence.reason}};
+  for (const auto& [key, value] :
+       {std::pair("element", &evidence.element), std::pair("property", &evidence.property),
+        std::pair("before", &evidence.before), std::pair("after", &evidence.after),
+        std::pair("condition", &evidence.condition), std::pair("document", &evidence.document)}) {
+    if (!value->empty()) row[key] = *value;
+  }
+  return row;
+}
+
+Json toJson(const Objections& objections) {
+  Json rows = Json::array();
+  for (const Objection& objection : objections) {
+    Json row = {{"kind", nameOf(objection.kind())}, {"tool", objection.result.tool}, {"message", objection.message()}};
+    addExam(row, objection);
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+std::string reasonFor(const Results& results, const Objections& objections) {
+  if (objections.empty()) return reasonFor(results);
+  const Objection& first = objections.front();
+  return cat(first.result.tool, ':', nameOf(first.kind()), ": ", first.message());
+}
+
+void addExample(Json& row, const Cause& cause) {
+  const std::array<Json, 4> confirmations = {nullptr, nullptr, "spec", "browser"};
+  row["source"] = cause.source;
+  row["confirmedBy"] = confirmations.at(static_cast<size_t>(cause.confirmation));
+  row["pattern"] = cause.pattern;
+  row["spec"] = toJson(cause.verdict);
+  if (cause.kind != Kind::kLeniency) addExam(row, cause.objection);
+  if (cause.inBrowser) row["evidence"] = toJson(*cause.inBrowser);
 }
 
 Json toJson(const CauseBook::Entry& entry) {
   const Cause& cause = entry.cause;
-  return {{"id", cause.id},
-          {"kind", nameOf(cause.kind)},
-          {"tool", cause.tool},
-          {"title", cause.title},
-          {"source", cause.source},
-          {"hits", entry.hits},
-          {"confirmedBy", confirmationOf(cause)},
-          {"pattern", cause.pattern},
-          {"message", cause.message},
-          {"spec", toJson(cause.verdict)},
-          {"findings", entry.findings},
-          {"aliases", entry.aliases}};
+  Json row = {{"id", cause.id}, {"kind", nameOf(cause.kind)}, {"tool", cause.tool}, {"title", cause.title},
+              {"message", cause.message}, {"hits", entry.hits}};
+  addExample(row, cause);
+  row["findings"] = entry.findings;
+  row["aliases"] = entry.aliases;
+  return row;
 }
 
 Json toRanking(const Tally& tally) {

@@ -23,7 +23,8 @@ struct RunSeed {
 
 // `css-<seed in base 36>-<ten digits of the source's hash>`.
 std::string caseId(const Case& testCase);
-// The id of its case. A round trip's is that of its input, with the oracle as a suffix.
+// The id of its case. A round trip's is that of its input, with the oracle as a suffix; one
+// about output has the tool and the operation.
 std::string findingId(const Finding& finding);
 
 Json toJson(const Case& testCase, const RunSeed& runSeed);
@@ -35,8 +36,12 @@ std::string resultLine(const Json& results);
 Json toJson(const Verdict& verdict);
 Json toJson(const Problem& problem);
 Json toJson(const CauseBook::Entry& entry);
-// Who vouches that the tool is wrong: "spec", or null.
-Json confirmationOf(const Cause& cause);
+Json toJson(const Evidence& evidence);
+Json toJson(const Objections& objections);
+// One sentence, on the objections if there are any.
+std::string reasonFor(const Results& results, const Objections& objections);
+// The cause's reduced case, how the tool was run on it, and the proof.
+void addExample(Json& row, const Cause& cause);
 // `{name, count}` rows, by count descending and then by name.
 Json toRanking(const Tally& tally);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/css/blank.h"
 
 namespace fuzzer {
 namespace {
@@ -86,8 +87,7 @@ std::vector<TokenAtoms> atomsOfTokens(const css::Tree& tree) {
 }
 
 uint32_t itemOfToken(const css::Tree& tree, uint32_t token) {
-  const auto endOf = [](const css::Item& item) { return item.ownTokens().end; };
-  return std::ranges::upper_bound(tree.items(), token, {}, endOf) - tree.items().begin();
+  return css::itemAt(tree, tree.offset(token));
 }
 
 std::vector<std::vector<std::string>> atomsOfItems(const css::Tree& tree) {

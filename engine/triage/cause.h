@@ -1,25 +1,26 @@
 // A cause is one bug behind many findings.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
+#include "engine/oracle/exam.h"
 #include "engine/referee/referee.h"
 #include "engine/triage/pattern.h"
 
 namespace fuzzer {
 
-// The most serious first.
-enum class Kind : uint8_t { kCrash, kHang, kRejectsValid, kLeniency };
-
-inline std::string_view nameOf(Kind kind) {
-  constexpr std::array kNames = {"crash", "hang", "rejects-valid", "leniency"};
-  return kNames.at(static_cast<size_t>(kind));
-}
+// Who vouches that the tool is wrong.
+enum class Confirmation : uint8_t {
+  kDoubted,  // The browser contradicts us, so the cause is set aside.
+  kNone,
+  kSpec,
+  kBrowser,
+};
 
 struct Cause {
   std::string id;  // A function of the tool, the kind and the pattern, so it holds across seeds.
@@ -31,9 +32,12 @@ struct Cause {
   std::string message;             // The objection to it.
   Verdict verdict;                 // The referee's, on the example.
   std::vector<std::string> atoms;  // That the failure needs. None if it is grouped by its message.
+  Objection objection;  // To the example. A leniency has none.
+  Confirmation confirmation = Confirmation::kNone;
+  std::optional<Evidence> inBrowser;
 
   auto fields() {
-    return std::tie(id, kind, tool, title, pattern, source, message, verdict, atoms);
+    return std::tie(id, kind, tool, title, pattern, source, message, verdict, atoms, objection, confirmation, inBrowser);
   }
 };
 

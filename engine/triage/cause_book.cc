@@ -14,7 +14,9 @@ constexpr size_t kListedFindings = 10;
 
 bool isValid(const Cause& cause) { return cause.verdict.validity == Validity::kValid; }
 
-// Crashes and hangs on valid CSS, then on any, then valid CSS refused, then leniency.
+bool isDoubted(const Cause& cause) { return cause.confirmation == Confirmation::kDoubted; }
+
+// Crashes and hangs on valid CSS, then on any, then the other kinds in their order.
 auto rankOf(const CauseBook::Entry& entry) {
   const Cause& cause = entry.cause;
   return std::tuple(std::max(cause.kind, Kind::kHang), cause.verdict.validity, ~entry.hits,
@@ -30,7 +32,8 @@ std::set<std::string> atomsOf(const Cause& cause) {
 
 // Whether `other`, whose example has these atoms, is only `cause` in another setting.
 bool explains(const Cause& cause, const Cause& other, const std::set<std::string>& atoms) {
-  if (cause.tool != other.tool || cause.kind != other.kind || cause.kind == Kind::kLeniency)
+  if (cause.tool != other.tool || cause.kind != other.kind || cause.kind == Kind::kLeniency ||
+      cause.objection.charge != Charge::kFails || isDoubted(cause) != isDoubted(other))
     return false;
   // A crash that is known only by its message is no bug of its own if another has that message.
   if (other.atoms.empty()) return stableMessage(cause.message) == stableMessage(other.message);
@@ -90,6 +93,12 @@ bool CauseBook::areAllKnown(const std::vector<Problem>& problems) const {
   });
 }
 
+bool CauseBook::areAllDoubted(const std::vector<Problem>& problems) const {
+  return !problems.empty() && std::ranges::all_of(problems, [&](const Problem& problem) {
+    return isDoubted(entries_.at(problem.cause).cause);
+  });
+}
+
 void CauseBook::countHits(const std::vector<Problem>& problems) {
   for (const Problem& problem : problems) ++entries_.at(problem.cause).hits;
 }
@@ -111,10 +120,10 @@ void CauseBook::attach(const std::vector<Problem>& problems, const std::string& 
   }
 }
 
-std::vector<CauseBook::Entry> CauseBook::ranked() const {
+std::vector<CauseBook::Entry> CauseBook::ranked(Standing standing) const {
   std::vector<Entry> all;
   for (const auto& [id, entry] : entries_) {
-    if (entry.hits > 0 || entry.isKnown) all.push_back(entry);
+    if ((entry.hits > 0 || entry.isKnown) && isDoubted(entry.cause) == (standing == Standing::kDoubted)) all.push_back(entry);
   }
   // The more general of two causes comes first, and takes the other in.
   std::ranges::sort(all, {}, [](const Entry& entry) {

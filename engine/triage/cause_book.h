@@ -20,10 +20,13 @@ class CauseBook {
     std::vector<std::string> aliases;   // The ids of causes that turned out to be this one.
   };
 
+  enum class Standing : uint8_t { kUpheld, kDoubted };
+
   void learn(Discoveries discoveries);
   // Marks the causes of a filed case. Leniency is grouped too coarsely to be hidden by one example.
   void markKnown(const std::vector<Problem>& problems);
   bool areAllKnown(const std::vector<Problem>& problems) const;
+  bool areAllDoubted(const std::vector<Problem>& problems) const;
 
   void countHits(const std::vector<Problem>& problems);
   // Whether one of the causes has had fewer than `cap` findings; if so, all now have one more.
@@ -33,7 +36,7 @@ class CauseBook {
   // Only ever grows at its end.
   const std::vector<Signature>& signatures() const { return signatures_; }
   // The causes that were hit and are not known, the most serious first.
-  std::vector<Entry> ranked() const;
+  std::vector<Entry> ranked(Standing standing = Standing::kUpheld) const;
 
  private:
   std::string groupOf(const Cause& cause) const;

@@ -1,27 +1,24 @@
 #include "engine/triage/diagnoser.h"
 
 #include <algorithm>
-#include <set>
+#include <numeric>
 
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
+#include "engine/css/blank.h"
 #include "engine/oracle/status.h"
 #include "engine/reduce/minimize.h"
-#include "engine/reduce/validity_guard.h"
 #include "engine/triage/atoms.h"
+#include "engine/triage/confirmation.h"
 #include "engine/triage/fingerprint.h"
-#include "engine/triage/shape.h"
 
 namespace fuzzer {
 namespace {
 
 constexpr size_t kMaxProblemsInACase = 4;
 constexpr size_t kMaxProblemsInAFile = 100;
-
-Kind kindOf(const Result& result) {
-  if (reduce::hangs(result)) return Kind::kHang;
-  return result.status == Status::kCrashed ? Kind::kCrash : Kind::kRejectsValid;
-}
+// Each round runs a tool on the whole file, and a cause that comes back may be in a thousand places.
+constexpr size_t kMaxRoundsWithoutNews = 3;
 
 // The message without what it says of the text, for grouping errors that nobody has to fix.
 std::string errorOf(const Result& result) {
@@ -34,160 +31,201 @@ std::string errorOf(const Result& result) {
   return message.substr(0, end);
 }
 
-// Where a process died, which names its bug better than any pattern.
-bool namesItsSite(const Result& result) {
-  return result.status == Status::kCrashed &&
-         (contains(result.message, "panicked at") || result.message.starts_with("SIG"));
+bool isAboutOutput(const Failure& failure) { return failure.objection.charge != Charge::kFails; }
+
+// Output is judged on vendors' extensions too, but a tool may refuse or misread them.
+Validity toleratedIn(const Exam& exam) {
+  const bool writes = exam.operation == Operation::kFormat || exam.operation == Operation::kTransform;
+  return writes ? Validity::kUnknown : Validity::kValid;
 }
 
-// Identifiers, function names and units, but for ones as short as the reducer's own.
-std::set<std::string> longNamesOf(std::string_view source) {
-  std::set<std::string> names;
-  for (const css::Token& token : css::tokenize(source)) {
-    using enum css::TokenKind;
-    if (token.kind != kIdent && token.kind != kFunction && token.kind != kDimension) continue;
-    if (std::string name = lowercase(css::decodeValue(source, token)); name.size() > 3)
-      names.insert(std::move(name));
-  }
-  return names;
-}
-
-// That of the innermost rule.
-std::string preludeOf(std::string_view source) {
-  const css::Tree tree(source);
-  return tree.items().empty() ? "" : std::string(tree.text(tree.items().back().head));
-}
-
-// Taking a part out can leave others out of place, which then go too.
-std::string validPart(std::string source, const Referee& referee) {
-  for (int round = 0; round < 4; ++round) {
-    const css::Tree tree(source);
-    const std::vector<uint32_t> faulty = referee.faultyItems(tree);
-    if (faulty.empty()) break;
-    source = blankItems(tree, faulty, Blocks::kDropped);
-  }
-  return source;
+// The items that the objection itself points to.
+std::vector<uint32_t> itemsNamedBy(const Failure& failure) {
+  const Objection& objection = failure.objection;
+  if (objection.evidence.offsets.empty()) return {};
+  const css::Tree tree(failure.source);
+  std::vector<uint32_t> items = {css::itemAt(tree, objection.evidence.offsets.front())};
+  for (const uint32_t offset : objection.repeatsAt) items.push_back(css::itemAt(tree, offset));
+  return items;
 }
 
 }  // namespace
 
-// One tool's objection to one text.
-struct Diagnoser::Failure {
-  size_t adapter;
-  std::string source;
-  Result result;
-  bool isValid;
-
-  std::string symptom() const {
-    return cat(result.tool, isValid ? " valid " : " other ", nameOf(kindOf(result)), ' ',
-               reduce::hangs(result) ? "" : stableMessage(result.message));
-  }
-};
-
-Diagnoser::Diagnoser(const Referee& referee, Runner& runner, Inquiry inquiry,
-                     const std::vector<Signature>& known)
-    : referee_(referee), runner_(runner), inquiry_(inquiry) {
+Diagnoser::Diagnoser(const Examiner& examiner, Inquiry inquiry, const std::vector<Signature>& known)
+    : examiner_(examiner), inquiry_(inquiry) {
   for (const Signature& signature : known) known_[signature.symptom].push_back(signature);
 }
 
-Diagnosis Diagnoser::diagnose(const std::string& source, const Results& results) {
+Diagnosis Diagnoser::diagnose(const Observation& observation) {
+  const auto& [source, results, family, objections] = observation;
   Diagnosis diagnosis{referee_.judge(source)};
   const bool isValid = diagnosis.verdict.validity == Validity::kValid;
-  const auto subject = indexOfRole(runner_.adapters(), Role::kSubject);
+  if (!objections.empty()) {
+    std::vector<Failure> failures;
+    for (const Objection& each : objections)
+      failures.push_back({each, source, isValid || each.charge != Charge::kFails});
+    explainAll(std::move(failures), diagnosis.problems);
+    return diagnosis;
+  }
+  const auto subject = indexOfRole(examiner_.runner().adapters(), Role::kSubject);
   std::optional<size_t> strict;
   for (size_t adapter = 0; adapter < results.size(); ++adapter) {
-    const Result& result = results[adapter];
-    if (!objects(result) || subject.value_or(adapter) != adapter) continue;
-    std::optional<Failure> failure;
-    if (!isValid && inquiry_ == Inquiry::kCheck) {
-      std::string part = validPart(source, referee_);
-      if (referee_.isValid(part)) failure = failureOn(adapter, std::move(part), true);
-    }
-    if (failure) explainAll(*failure, diagnosis.problems);
-    const bool isExplained = failure && sameOutcome(failure->result, result);
-    if (isValid || (kindOf(result) != Kind::kRejectsValid && !isExplained)) {
-      explainAll({adapter, source, result, isValid}, diagnosis.problems);
-    } else if (!strict && kindOf(result) == Kind::kRejectsValid) {
+    if (!objects(results[adapter]) || subject.value_or(adapter) != adapter) continue;
+    Objection objection = failureOf({adapter}, results[adapter]);
+    if (isValid || objection.kind() != Kind::kRejectsValid) {
+      explainAll({{std::move(objection), source, isValid}}, diagnosis.problems);
+    } else if (!strict) {
       strict = adapter;
     }
   }
-  for (size_t lenient = 0; lenient < results.size() && strict && inquiry_ != Inquiry::kCheck;
-       ++lenient) {
+  for (size_t lenient = 0; lenient < results.size() && strict; ++lenient) {
     if (results[lenient].status != Status::kAccepted) continue;
     diagnosis.problems.push_back(
         {Kind::kLeniency, results[lenient].tool,
          cat(results[*strict].tool, ": ", firstLine(results[*strict].message)),
-         groupLeniency(source, results, lenient, *strict)});
+         groupLeniency(observation, lenient, *strict)});
   }
   return diagnosis;
 }
 
-std::optional<Diagnoser::Failure> Diagnoser::failureOn(size_t adapter, std::string source,
-                                                       bool isValid) {
-  const Patience patience = inquiry_ == Inquiry::kCheck ? Patience::kFull : Patience::kShort;
-  Result result = runner_.run(
-      {.adapter = adapter, .source = source, .patience = patience, .keepsOutput = false});
-  const bool counts = objects(result) && result.status != Status::kSuspect &&
-                      (isValid || kindOf(result) != Kind::kRejectsValid);
-  if (!counts) return std::nullopt;
-  return Failure{adapter, std::move(source), std::move(result), isValid};
-}
-
-// How the tool still fails once these items are out of the way, if it does.
-std::optional<Diagnoser::Failure> Diagnoser::without(const Failure& failure,
-                                                     const std::vector<uint32_t>& items) {
-  std::string rest = blankItems(css::Tree(failure.source), items, Blocks::kKept);
-  if (failure.isValid) rest = validPart(std::move(rest), referee_);
-  if (rest == failure.source) return failure;
-  const bool isValid = failure.isValid && referee_.isValid(rest);
-  return failureOn(failure.adapter, std::move(rest), isValid);
-}
-
-// A tool stops at its first error, so each cause is taken out to see what lies behind it.
-void Diagnoser::explainAll(Failure failure, std::vector<Problem>& problems) {
-  const bool isCheck = inquiry_ == Inquiry::kCheck;
-  for (size_t round = 0; round < (isCheck ? kMaxProblemsInAFile : kMaxProblemsInACase); ++round) {
-    const auto atoms = atomsOfItems(css::Tree(failure.source));
-    Problem problem{kindOf(failure.result), failure.result.tool,
-                    std::string(firstLine(failure.result.message))};
-    std::optional<Failure> next;
-    for (const Signature& signature : known_[failure.symptom()]) {
-      const std::vector<uint32_t> items = signature.clues.find(atoms);
-      if (items.empty() && !signature.clues.anchor.empty()) continue;
-      next = items.empty() ? std::nullopt : without(failure, items);
-      if (next && next->symptom() == failure.symptom()) continue;  // The clues were a coincidence.
-      problem.cause = signature.cause;
-      break;
+Diagnosis Diagnoser::check(const Observation& file, const std::vector<std::string>& transforms) {
+  Diagnosis diagnosis{referee_.judge(file.source)};
+  const std::string validPart = referee_.partThatIs(Validity::kValid, file.source);
+  const std::string soundPart = referee_.partThatIs(Validity::kUnknown, file.source);
+  const bool hasValidPart = referee_.isValid(validPart);
+  std::vector<Problem> unasked;
+  for (size_t adapter = 0; adapter < file.results.size(); ++adapter) {
+    std::string parsable = soundPart;
+    if (objects(file.results[adapter])) {
+      std::vector<Problem>& problems = examiner_.oracles().status ? diagnosis.problems : unasked;
+      const Failure whole{failureOf({adapter}, file.results[adapter]), file.source,
+                          validPart == file.source && hasValidPart};
+      std::vector<Failure> failures;
+      if (hasValidPart) failures = whole.isValid ? std::vector{whole} : failuresOn({adapter}, validPart, true);
+      const bool isExplained =
+          !failures.empty() && failures.front().objection.symptom == whole.objection.symptom;
+      parsable = failures.empty() ? validPart : explainAll(std::move(failures), problems);
+      if (!isExplained && whole.objection.kind() != Kind::kRejectsValid) explainAll({whole}, problems);
     }
-    if (problem.cause.empty()) {
-      const Signature signature = discover(failure);
-      problem.cause = signature.cause;
-      std::vector<uint32_t> items = signature.clues.find(atoms);
-      if (isCheck) problem.offset = locate(failure, items);
-      next = items.empty() ? std::nullopt : without(failure, items);
+    for (const Operation operation : examiner_.operationsOf(adapter)) {
+      for (const std::string& options :
+           operation == Operation::kTransform ? transforms : std::vector<std::string>(1)) {
+        const Exam exam{adapter, operation, options};
+        const std::string text = referee_.partThatIs(toleratedIn(exam), parsable);
+        if (referee_.validityOf(text) <= toleratedIn(exam))
+          explainAll(failuresOn(exam, text, true), diagnosis.problems);
+      }
     }
-    if (std::ranges::count(problems, problem.cause, &Problem::cause) == 0)
-      problems.push_back(std::move(problem));
-    if (!next || next->source == failure.source) return;
-    failure = std::move(*next);
   }
+  return diagnosis;
+}
+
+// `isValid` says that the source is meant to be fit for the exam.
+std::vector<Failure> Diagnoser::failuresOn(const Exam& exam, const std::string& source, bool isValid) const {
+  const Patience patience = inquiry_ == Inquiry::kCheck ? Patience::kFull : Patience::kShort;
+  std::vector<Failure> failures;
+  for (Objection& objection : examiner_.examine({exam, source}, patience)) {
+    const Validity tolerated = objection.charge == Charge::kFails ? Validity::kValid : toleratedIn(exam);
+    const bool isFit = isValid && referee_.validityOf(source) <= tolerated;
+    if (objection.result.status != Status::kSuspect && (isFit || objection.kind() <= Kind::kHang))
+      failures.push_back({std::move(objection), source, isFit});
+  }
+  return failures;
+}
+
+std::string Diagnoser::without(const Failure& failure, const std::vector<uint32_t>& items) const {
+  std::string rest = blankItems(css::Tree(failure.source), items, css::Blocks::kKept);
+  return failure.isValid ? referee_.partThatIs(toleratedIn(failure.objection.exam), std::move(rest)) : rest;
+}
+
+// An exam stops at its first objection, so each cause is taken out to see what lies behind it. The
+// failures are those of one exam on one text. Returns what is left of that text.
+std::string Diagnoser::explainAll(std::vector<Failure> failures, std::vector<Problem>& problems) {
+  const bool isCheck = inquiry_ == Inquiry::kCheck;
+  std::string rest;
+  for (size_t round = 0, stale = 0; !failures.empty() && stale < kMaxRoundsWithoutNews &&
+                                    round < (isCheck ? kMaxProblemsInAFile : kMaxProblemsInACase);
+       ++round) {
+    std::vector<uint32_t> items;
+    std::optional<std::vector<Failure>> behind;
+    if (isAboutOutput(failures.front())) ++stale;
+    for (const Failure& failure : failures) {
+      std::optional<Explanation> known = recognize(failure);
+      Explanation explanation = known ? std::move(*known) : discover(failure);
+      Problem problem{failure.objection.kind(), failure.objection.result.tool,
+                      failure.objection.message(), explanation.cause};
+      const bool isNews = std::ranges::count(problems, problem.cause, &Problem::cause) == 0;
+      if (isCheck && (isNews || explanation.items.empty())) problem.offset = locate(failure, explanation.items);
+      if (isNews) {
+        problems.push_back(std::move(problem));
+        stale = 0;
+      }
+      items.insert(items.end(), explanation.items.begin(), explanation.items.end());
+      if (failures.size() == 1) behind = std::move(explanation.behind);
+    }
+    const Failure first = std::move(failures.front());
+    // A campaign has more cases where this came from, and they cost less than looking behind.
+    if (items.empty() || (isAboutOutput(first) && !isCheck)) return first.source;
+    rest = without(first, items);
+    if (rest == first.source) break;
+    failures = behind ? std::move(*behind) : failuresOn(first.objection.exam, rest, first.isValid);
+  }
+  return rest;
+}
+
+std::optional<Diagnoser::Explanation> Diagnoser::recognize(const Failure& failure) {
+  const std::vector<Signature>& signatures = known_[failure.symptom()];
+  if (signatures.empty()) return std::nullopt;
+  const auto atoms = atomsOfItems(css::Tree(failure.source));
+  for (const Signature& signature : signatures) {
+    if (signature.clues.anchor.empty()) return Explanation{signature.cause, itemsNamedBy(failure)};
+    std::vector<uint32_t> items = signature.clues.find(atoms);
+    if (items.empty()) continue;
+    auto behind = failuresOn(failure.objection.exam, without(failure, items), failure.isValid);
+    const bool isCoincidence = std::ranges::any_of(behind, [&](const Failure& next) {
+      return next.symptom() == failure.symptom() && next.objection.symptom == failure.objection.symptom;
+    });
+    if (!isCoincidence) return Explanation{signature.cause, std::move(items), std::move(behind)};
+  }
+  return std::nullopt;
+}
+
+Diagnoser::Explanation Diagnoser::discover(const Failure& failure) {
+  auto [cause, identity, clues, isKnownBySymptom] = isAboutOutput(failure)
+                                                        ? discoverWrongOutput(failure, examiner_)
+                                                        : discoverFailure(failure, examiner_, inquiry_);
+  cause.verdict = referee_.judge(cause.source);
+  confirm(cause, failure, examiner_);
+  std::vector<uint32_t> items = clues.find(atomsOfItems(css::Tree(failure.source)));
+  if (items.empty()) items = itemsNamedBy(failure);
+  // A user's file gets its every refusal reduced: there are few, and a guess would be seen.
+  const bool isReusable = (isKnownBySymptom || !clues.anchor.empty()) &&
+                          (inquiry_ != Inquiry::kCheck || isAboutOutput(failure));
+  std::optional<Signature> signature;
+  if (isReusable) signature = {failure.symptom(), std::move(clues)};
+  return {learn(std::move(cause), identity, std::move(signature)), std::move(items)};
 }
 
 // The offset of the first of `items` that the failure needs. If the clues found none that matter,
 // looks among all items, and leaves that one in `items`.
-uint32_t Diagnoser::locate(const Failure& failure, std::vector<uint32_t>& items) {
+uint32_t Diagnoser::locate(const Failure& failure, std::vector<uint32_t>& items) const {
   const css::Tree tree(failure.source);
+  const auto startOf = [&](uint32_t item) {
+    return tree.offset(item < tree.items().size() ? tree.items()[item].tokens.begin : tree.size());
+  };
+  if (const std::vector<uint32_t> named = itemsNamedBy(failure); !named.empty()) return startOf(named.front());
   const auto stillFails = [&](std::span<const uint32_t> removed) {
-    std::string rest = blankItems(tree, {removed.begin(), removed.end()}, Blocks::kKept);
-    if (failure.isValid) rest = validPart(std::move(rest), referee_);
-    return reduce::repeats(failure.result, failure.adapter, rest, runner_);
+    const std::string rest = without(failure, {removed.begin(), removed.end()});
+    return examiner_.repeat(failure.objection, {failure.objection.exam, rest}).has_value();
   };
   if (items.empty()) {
-    for (uint32_t index = 0; index < tree.items().size(); ++index) items.push_back(index);
+    items.resize(tree.items().size());
+    std::iota(items.begin(), items.end(), 0);
   }
+  if (items.empty()) return 0;
   // Keep as short a start of the list as still fails: its last item is a culprit.
   size_t low = 0;
-  for (size_t high = items.empty() ? 0 : items.size() - 1; low < high;) {
+  for (size_t high = items.size() - 1; low < high;) {
     const size_t middle = (low + high) / 2;
     if (stillFails(std::span(items).subspan(middle + 1))) {
       high = middle;
@@ -195,110 +233,45 @@ uint32_t Diagnoser::locate(const Failure& failure, std::vector<uint32_t>& items)
       low = middle + 1;
     }
   }
-  if (items.empty()) return 0;
   const uint32_t culprit = items[low];
   // Where the clues are common, their other places are most likely harmless, and may hold other
   // bugs.
   if (items.size() > kMaxProblemsInAFile || items.size() == tree.items().size()) items = {culprit};
-  return tree.offset(culprit < tree.items().size() ? tree.items()[culprit].tokens.begin
-                                                   : tree.size());
+  return startOf(culprit);
 }
 
-Signature Diagnoser::discover(const Failure& failure) {
-  const Result& result = failure.result;
-  const bool isHang = reduce::hangs(result);
-  reduce::ValidityGuard guard(referee_, failure.source);
-  const auto isFair = [&](std::string_view text) { return guard.admits(text); };
-  const auto answerTo = [&](std::string_view text) {
-    return runner_.run({failure.adapter, text, Patience::kShort, Operation::kParse, false});
-  };
-  const auto alike = [&](const Result& wanted) {
-    return [&, wanted](std::string_view text) {
-      return reduce::repeats(wanted, failure.adapter, text, runner_);
-    };
-  };
-  const Trial exact{isFair, alike(result), alike(result)};
-  // Names that the reducer makes by joining two tokens would pass for features of their own.
-  const std::set<std::string> names = longNamesOf(failure.source);
-  const auto shrink = [&](std::string text, const Trial& trial) {
-    return reduce::reduceWhile(std::move(text), [&](std::string_view each) {
-      const bool passes = std::ranges::includes(names, longNamesOf(each)) && guard.admits(each) &&
-                          trial.fails(each);
-      if (passes) guard.raise(each);
-      return passes;
-    });
-  };
-
-  // The case as this message knows it gives the clues, and as any refusal does, the cause: one
-  // missing feature gives many messages, depending on what follows it.
-  const std::string ended = failure.source.ends_with('\n') || !exact.fails(failure.source + '\n')
-                                ? failure.source
-                                : failure.source + '\n';
-  std::string reduced = shrink(ended, exact);
-  // Unless the same tokens fail outside a condition too, which is then beside the point.
-  const bool needsCatchAll =
-      guard.needsCatchAll() && !exact.fails(cat("a{--a:(", preludeOf(reduced), ")}\n"));
-  const bool groupsByMessage = namesItsSite(result) || (!failure.isValid && !isHang);
-  const bool needsClues = !groupsByMessage || inquiry_ == Inquiry::kCheck;
-  Pattern pattern = needsClues ? generalize(reduced, exact) : Pattern{std::string(trim(reduced))};
-  Signature signature{failure.symptom(), pattern.clues};
-  if (kindOf(result) == Kind::kRejectsValid && needsCatchAll) {
-    // The parser lacks that one feature, whatever is in it.
-    pattern = {"@<rule> <general-enclosed>{}", {"<general-enclosed>"}};
-  } else if (kindOf(result) == Kind::kRejectsValid) {
-    Trial loose{isFair,
-                [&](std::string_view text) { return answerTo(text).status == result.status; }};
-    reduced = shrink(reduced, loose);
-    loose.failsAlike = alike(answerTo(reduced));
-    pattern = generalize(reduced, loose);
-  }
-
-  const bool provesReduced =
-      !isHang || (inquiry_ != Inquiry::kCampaign &&
-                  runner_.run({failure.adapter, reduced}).status == Status::kTimedOut);
-  Cause cause{.kind = kindOf(result),
-              .tool = result.tool,
-              .pattern = pattern.text,
-              .source = provesReduced ? reduced : failure.source};
-  cause.message = isHang ? result.message : firstLine(answerTo(reduced).message);
-  if (!groupsByMessage) cause.atoms = pattern.atoms;
-  constexpr std::array kVerbs = {" crashes on ", " hangs on ", " rejects "};
-  cause.title = cat(cause.tool, kVerbs.at(static_cast<size_t>(cause.kind)), pattern.text);
-  learn(std::move(cause),
-        groupsByMessage ? stableMessage(result.message) : join(pattern.atoms, " "), signature,
-        groupsByMessage || !signature.clues.anchor.empty());
-  return signature;
-}
-
-std::string Diagnoser::groupLeniency(const std::string& source, const Results& results,
-                                     size_t lenient, size_t strict) {
-  const std::string error = errorOf(results[strict]);
-  Signature signature{cat(results[lenient].tool, " accepts, ", results[strict].tool, ": ", error)};
-  if (const auto& known = known_[signature.symptom]; !known.empty()) return known.front().cause;
+std::string Diagnoser::groupLeniency(const Observation& observation, size_t lenient, size_t strict) {
+  const Results& results = observation.results;
+  const std::string symptom =
+      cat(results[lenient].tool, " accepts, ", results[strict].tool, ": ", errorOf(results[strict]));
+  if (const auto& known = known_[symptom]; !known.empty()) return known.front().cause;
+  Runner& runner = examiner_.runner();
   Cause cause{.kind = Kind::kLeniency, .tool = results[lenient].tool};
-  cause.source = reduce::reduceWhile(source, [&](std::string_view text) {
-    return !referee_.isValid(text) && reduce::repeats(results[strict], strict, text, runner_) &&
-           reduce::repeats(results[lenient], lenient, text, runner_);
+  cause.source = reduce::reduceWhile(observation.source, [&](std::string_view text) {
+    return !referee_.isValid(text) && reduce::repeats(results[strict], strict, text, runner) &&
+           reduce::repeats(results[lenient], lenient, text, runner);
   });
   cause.pattern = trim(cause.source);
-  cause.message =
-      cat(results[strict].tool, ": ", firstLine(runner_.run({strict, cause.source}).message));
+  cause.message = cat(results[strict].tool, ": ", firstLine(runner.run({strict, cause.source}).message));
   cause.title = cat(cause.tool, " accepts ", cause.pattern, ", unlike ", results[strict].tool);
-  learn(std::move(cause), signature.symptom, signature, true);
-  return signature.cause;
+  cause.verdict = referee_.judge(cause.source);
+  if (cause.verdict.validity == Validity::kInvalid) cause.confirmation = Confirmation::kSpec;
+  return learn(std::move(cause), symptom, Signature{symptom});
 }
 
-void Diagnoser::learn(Cause cause, std::string_view identity, Signature& signature,
-                      bool isReusable) {
-  signature.cause = cause.id =
-      cat(cause.tool, '-', hexHashOf(cat(nameOf(cause.kind), ' ', identity)).substr(0, 10));
-  cause.verdict = referee_.judge(cause.source);
-  discoveries_.causes.push_back(std::move(cause));
-  std::vector<Signature>& known = known_[signature.symptom];
-  if (isReusable && inquiry_ != Inquiry::kCheck && std::ranges::count(known, signature) == 0) {
-    known.push_back(signature);
-    discoveries_.signatures.push_back(signature);
+std::string Diagnoser::learn(Cause cause, std::string_view identity, std::optional<Signature> signature) {
+  cause.id = cat(cause.tool, '-', hexHashOf(cat(nameOf(cause.kind), ' ', identity)).substr(0, 10));
+  // A doubt is kept apart, so that a better example of the same bug can still be confirmed.
+  if (cause.confirmation == Confirmation::kDoubted) cause.id += "-doubt";
+  if (signature) {
+    signature->cause = cause.id;
+    std::vector<Signature>& known = known_[signature->symptom];
+    if (std::ranges::count(known, *signature) == 0) {
+      known.push_back(*signature);
+      discoveries_.signatures.push_back(std::move(*signature));
+    }
   }
+  return discoveries_.causes.emplace_back(std::move(cause)).id;
 }
 
 }  // namespace fuzzer

@@ -6,44 +6,40 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/lanes/runner.h"
-#include "engine/triage/cause.h"
+#include "engine/oracle/oracle.h"
+#include "engine/triage/discovery.h"
 
 namespace fuzzer {
 
-enum class Inquiry : uint8_t {
-  // Known causes are not reduced again. A hang's example is the case itself.
-  kCampaign,
-  // As above, but a hang's example is reduced, at the cost of a full timeout.
-  kMinimizing,
-  // For a user's own file: its valid parts are tried alone, each problem is located and reduced,
-  // and leniency is no problem.
-  kCheck,
-};
-
 class Diagnoser {
  public:
-  Diagnoser(const Referee& referee, Runner& runner, Inquiry inquiry,
-            const std::vector<Signature>& known);
+  Diagnoser(const Examiner& examiner, Inquiry inquiry, const std::vector<Signature>& known);
 
-  // `results` must hold no suspect. The problems of each tool come in turn.
-  Diagnosis diagnose(const std::string& source, const Results& results);
+  // Of its objections if it has any, else of its results. Neither may hold a suspect. The problems
+  // of each tool come in turn.
+  Diagnosis diagnose(const Observation& observation);
+  // Of a user's file, under every oracle that is on. Transformers run under each of `transforms`.
+  Diagnosis check(const Observation& file, const std::vector<std::string>& transforms);
   Discoveries takeDiscoveries() { return std::move(discoveries_); }
 
  private:
-  struct Failure;
+  struct Explanation {
+    std::string cause;
+    std::vector<uint32_t> items;  // Where it is, as far as is known.
+    std::optional<std::vector<Failure>> behind;  // What fails without those, if that was tried.
+  };
 
-  void explainAll(Failure failure, std::vector<Problem>& problems);
-  std::optional<Failure> without(const Failure& failure, const std::vector<uint32_t>& items);
-  std::optional<Failure> failureOn(size_t adapter, std::string source, bool isValid);
-  Signature discover(const Failure& failure);
-  std::string groupLeniency(const std::string& source, const Results& results, size_t lenient,
-                            size_t strict);
-  uint32_t locate(const Failure& failure, std::vector<uint32_t>& items);
-  void learn(Cause cause, std::string_view identity, Signature& signature, bool isReusable);
+  std::string explainAll(std::vector<Failure> failures, std::vector<Problem>& problems);
+  std::optional<Explanation> recognize(const Failure& failure);
+  Explanation discover(const Failure& failure);
+  std::string without(const Failure& failure, const std::vector<uint32_t>& items) const;
+  std::vector<Failure> failuresOn(const Exam& exam, const std::string& source, bool isValid) const;
+  uint32_t locate(const Failure& failure, std::vector<uint32_t>& items) const;
+  std::string groupLeniency(const Observation& observation, size_t lenient, size_t strict);
+  std::string learn(Cause cause, std::string_view identity, std::optional<Signature> signature);
 
-  const Referee& referee_;
-  Runner& runner_;
+  const Examiner& examiner_;
+  const Referee& referee_ = examiner_.referee();
   Inquiry inquiry_;
   std::unordered_map<std::string, std::vector<Signature>> known_;  // By symptom.
   Discoveries discoveries_;

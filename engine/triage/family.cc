@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/json.h"
+#include "engine/css/blank.h"
 #include "engine/triage/fingerprint.h"
 
 namespace fuzzer {
@@ -60,7 +61,7 @@ bool isCause(const Trigger& trigger, const css::Tree& tree, const Results& resul
              Runner& runner) {
   const std::vector<uint32_t> items = trigger.shape.find(tree);
   if (items.empty()) return false;
-  const std::string rest = blankItems(tree, items, Blocks::kKept);
+  const std::string rest = blankItems(tree, items, css::Blocks::kKept);
   return std::ranges::none_of(trigger.demands, [&](const Demand& demand) {
     const size_t tool = indexOf(results, demand.tool);
     return !demand.isOptional &&

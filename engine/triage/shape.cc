@@ -79,25 +79,4 @@ std::vector<uint32_t> Shape::find(const css::Tree& tree) const {
   return found;
 }
 
-std::string blankItems(const css::Tree& tree, const std::vector<uint32_t>& items, Blocks blocks) {
-  std::string out(tree.source());
-  for (const uint32_t index : items) {
-    const css::Item* item = index < tree.items().size() ? &tree.items()[index] : nullptr;
-    const bool keepsBlock = item != nullptr && item->hasBlock() && blocks == Blocks::kKept;
-    css::Range range{tree.size(), tree.size()};
-    if (item != nullptr) range = keepsBlock ? item->ownTokens() : item->tokens;
-    const uint32_t start = tree.offset(range.begin);
-    const bool hasPrelude = !range.empty();
-    // With the comments and stray markup before it.
-    while (range.begin > 0 &&
-           (tree[range.begin - 1].isTrivia() || tree[range.begin - 1].kind == kCdo ||
-            tree[range.begin - 1].kind == kCdc)) {
-      --range.begin;
-    }
-    std::fill(out.begin() + tree.offset(range.begin), out.begin() + tree.offset(range.end), ' ');
-    if (keepsBlock && hasPrelude) out[start] = 'a';
-  }
-  return out;
-}
-
 }  // namespace fuzzer

@@ -22,14 +22,6 @@ struct Shape {
   std::vector<uint32_t> find(const css::Tree& tree) const;
 };
 
-// What becomes of the block of a rule that is blanked: it stays under a plain selector, or goes
-// too.
-enum class Blocks : uint8_t { kKept, kDropped };
-
-// The source with spaces in place of these items, so that all else keeps its offset. The index past
-// the last item stands for the comments at the end.
-std::string blankItems(const css::Tree& tree, const std::vector<uint32_t>& items, Blocks blocks);
-
 // Whether all of `text` matches, where `*` stands for any text.
 bool matchesGlob(std::string_view glob, std::string_view text);
 

@@ -7,7 +7,8 @@ const { locatePackage } = require("./package.cjs");
  * A tool accepts by returning, with its output if it has one. It objects by throwing, or with a
  * verdict.
  * @typedef {string | Uint8Array | void | { status: string, message: string }} Answer
- * @typedef {(css: string) => Answer | Promise<Answer>} Operation
+ * @typedef {(css: string, options?: object) => Answer | Promise<Answer>} Operation
+ * @typedef {(css: string, optionsJson?: string) => Answer | Promise<Answer>} GuardedOperation
  * @typedef {object} Tool
  * @property {Operation} parse
  * @property {Operation} [format]
@@ -17,7 +18,7 @@ const { locatePackage } = require("./package.cjs");
  * @property {{ name: string, version: string }} [release] If not that of the package.
  *
  * @typedef {(installed: import("./package.cjs").Installed) => Tool} MakeTool
- * @typedef {{ packageName: string, version: string, operations: Operation[] }} LoadedTool
+ * @typedef {{ packageName: string, version: string, operations: (GuardedOperation | undefined)[] }} LoadedTool
  */
 
 /**
@@ -33,18 +34,18 @@ function messageOf(error) {
 /**
  * @param {Operation | undefined} operation
  * @param {Tool["isRejection"]} isRejection
- * @returns {Operation} One that never throws or rejects.
+ * @returns {GuardedOperation | undefined} One that never throws or rejects.
  */
 function guard(operation, isRejection) {
-  if (!operation) return () => ({ status: "unsupported", message: "" });
+  if (!operation) return undefined;
   /** @param {unknown} error */
   const failure = (error) => ({
     status: isRejection(Object(error)) ? "rejected" : "crashed",
     message: messageOf(error),
   });
-  return (css) => {
+  return (css, options) => {
     try {
-      const answer = operation(css);
+      const answer = operation(css, options === undefined ? undefined : JSON.parse(options));
       return answer instanceof Promise ? answer.catch(failure) : answer;
     } catch (error) {
       return failure(error);

@@ -63,8 +63,8 @@ async function loadUserModule(file) {
     throw new Error(`${file} exports no function named parse`);
 
   /** @type {(name: string, check: typeof checkParse) => import("./tool.cjs").Operation} */
-  const checked = (name, check) => (css) => {
-    const value = name === "parse" ? adapter.parse(css) : adapter[name](css, {});
+  const checked = (name, check) => (css, options = {}) => {
+    const value = name === "parse" ? adapter.parse(css) : adapter[name](css, options);
     // A promise that we did not make may be any thenable.
     return typeof value?.then === "function"
       ? Promise.resolve(value).then((settled) => check(name, settled))

@@ -4,8 +4,8 @@
 module.exports = (installed) => {
   /** @type {typeof import("lightningcss").transform} */
   const transform = installed.load().transform;
-  /** @param {string} css */
-  const run = (css) =>
-    transform({ filename: "input.css", code: Buffer.from(css), minify: false }).code;
+  /** @type {import("../lane/tool.cjs").Operation} */
+  const run = (css, options) =>
+    transform({ filename: "input.css", code: Buffer.from(css), minify: false, ...options }).code;
   return { isRejection: (error) => error.name === "SyntaxError", parse: run, transform: run };
 };

@@ -26,10 +26,10 @@ module.exports = (installed) => {
       return tree instanceof Promise ? tree.then(() => {}) : undefined;
     },
     // Likewise for `prettier.format`, which searches all of its languages on every call.
-    format(css) {
+    format(css, options) {
       core ??= /** @type {NonNullable<typeof core>} */ (installed.load("/standalone"));
       plugins ??= [plugin, installed.load("/plugins/yaml")]; // For front matter.
-      return core.format(css, { parser: "css", plugins });
+      return core.format(css, { ...options, parser: "css", plugins });
     },
   };
 };

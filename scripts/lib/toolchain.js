@@ -1,4 +1,5 @@
 // Fetches what the build needs into ignored folders, and only what is missing.
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { hasProgram, root, run, stop } from "./shell.js";
@@ -76,4 +77,17 @@ export function provideBuildTools() {
   };
   if (!hasProgram("cmake", 3, 22) || !hasProgram("ninja")) use("cmake");
   if (!hasProgram("cargo", 1, 95)) use("rust");
+}
+
+/** Installs Debian's Chromium if there is no browser and we may. The tests say what they skip. */
+export function provideChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
+  if (process.env.CSS_FUZZER_CHROMIUM || names.some((name) => hasProgram(name))) return;
+  const script = "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium";
+  const [program, ...args] = [...(process.getuid?.() === 0 ? [] : ["sudo", "-n"]), "sh", "-c", script];
+  console.error("Installing Chromium");
+  if (spawnSync(program, args, { stdio: ["ignore", "ignore", "inherit"] }).status === 0) return;
+  const advice = "Chromium could not be installed. Install it, or set CSS_FUZZER_CHROMIUM.";
+  if (process.env.CI) stop(advice);
+  console.error(`css-fuzzer: ${advice}`);
 }

@@ -17,7 +17,7 @@ bool isFirstTime(std::string_view source) {
 }
 
 struct Steady final : Adapter {
-  Result run(Operation, std::string_view) override {
+  Result run(Operation, std::string_view, std::string_view) override {
     // A late wake-up must be harmless even where it is not blocked, as on Node's stack.
     sigset_t none;
     sigemptyset(&none);
@@ -30,7 +30,7 @@ struct Steady final : Adapter {
 };
 
 struct Faulty final : Adapter {
-  Result run(Operation, std::string_view source) override {
+  Result run(Operation, std::string_view source, std::string_view) override {
     if (source.starts_with("kill-once") || source.starts_with("abort-once")) {
       if (isFirstTime(source)) raise(source[0] == 'k' ? SIGKILL : SIGABRT);
       return {};

@@ -1,0 +1,45 @@
+#include "engine/base/text.h"
+#include "engine/reduce/objection.h"
+#include "engine/triage/discovery.h"
+#include "engine/triage/rewrite.h"
+
+namespace fuzzer {
+namespace {
+
+// These checks compare tokens, so their symptom already says what the tool did wrong. The others
+// see only the effect.
+bool namesItsBug(Charge charge) {
+  return charge != Charge::kWritesInvalid && charge != Charge::kChangesMeaning;
+}
+
+}  // namespace
+
+std::string Failure::symptom() const {
+  // One mistake shows in whichever property it is made in.
+  const bool isEffect = objection.charge == Charge::kChangesMeaning;
+  return cat(objection.result.tool, isValid ? " valid " : " other ", nameOf(objection.charge), ' ',
+             isEffect ? "" : objection.symptom);
+}
+
+Discovery discoverWrongOutput(const Failure& failure, const Examiner& examiner) {
+  auto [source, objection, attempts] =
+      reduce::reduceObjection(failure.objection, failure.source, examiner);
+  Discovery discovery{.isKnownBySymptom = namesItsBug(objection.charge)};
+  Cause& cause = discovery.cause = {.kind = objection.kind(), .tool = objection.result.tool};
+  cause.pattern = abridged(trim(source), 200);
+  if (discovery.isKnownBySymptom) {
+    discovery.identity = cat(nameOf(objection.charge), ' ', objection.symptom);
+    cause.title = cat(cause.tool, ' ', objection.symptom);
+  } else {
+    Rewrite rewrite = describeRewrite(source, objection);
+    discovery.identity = std::move(rewrite.identity);
+    discovery.clues = std::move(rewrite.clues);
+    cause.title = cat(cause.tool, ' ', rewrite.phrase);
+  }
+  cause.message = objection.message();
+  cause.source = std::move(source);
+  cause.objection = std::move(objection);
+  return discovery;
+}
+
+}  // namespace fuzzer

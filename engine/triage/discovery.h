@@ -1,0 +1,42 @@
+// From one tool's failure on one text to its cause. Runs in a lane.
+#pragma once
+
+#include <string>
+
+#include "engine/oracle/examiner.h"
+#include "engine/triage/cause.h"
+
+namespace fuzzer {
+
+enum class Inquiry : uint8_t {
+  // Known causes are not reduced again. A hang's example is the case itself.
+  kCampaign,
+  // As above, but a hang's example is reduced, at the cost of a full timeout.
+  kMinimizing,
+  // For a user's own file: its valid parts are tried alone, each problem is located and reduced,
+  // and leniency is no problem.
+  kCheck,
+};
+
+struct Failure {
+  Objection objection;
+  std::string source;
+  bool isValid = false;  // For wrong output, not invalid is enough.
+
+  // What its cause's signatures are filed under.
+  std::string symptom() const;
+};
+
+struct Discovery {
+  Cause cause;           // Without its id, verdict and results.
+  std::string identity;  // The same for the same bug in one tool, in whichever case it is met.
+  Clues clues;
+  bool isKnownBySymptom = false;  // The symptom alone says that a case has this cause.
+};
+
+// The tool refuses, crashes or hangs.
+Discovery discoverFailure(const Failure& failure, const Examiner& examiner, Inquiry inquiry);
+// The tool misparses, or writes what it should not.
+Discovery discoverWrongOutput(const Failure& failure, const Examiner& examiner);
+
+}  // namespace fuzzer
