@@ -10,11 +10,16 @@ namespace {
 class OxcAdapter final : public Adapter {
  public:
   Result run(Operation operation, std::string_view source) override {
-    if (operation != Operation::kParse) return {Status::kUnsupported};
+    const bool wantsOutline = operation == Operation::kOutline;
+    if (operation != Operation::kParse && !wantsOutline) return {Status::kUnsupported};
     constexpr std::array kStatuses = {Status::kAccepted, Status::kAcceptedWithErrors,
                                       Status::kRejected, Status::kCrashed};
     Result result;
-    const auto outcome = css_fuzzer_oxc_parse(rust::slice(source), rust::sink(result.message));
+    std::string outline;
+    const CssFuzzerSink sink = rust::sink(outline);
+    const auto outcome = css_fuzzer_oxc_parse(rust::slice(source), rust::sink(result.message),
+                                              wantsOutline ? &sink : nullptr);
+    if (!outline.empty()) result.output = std::move(outline);
     result.status = kStatuses.at(outcome.status);
     result.recoverableErrors = outcome.recoverableErrors;
     return result;

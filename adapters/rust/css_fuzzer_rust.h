@@ -27,8 +27,10 @@ struct CssFuzzerOxcOutcome {
   uint32_t recoverableErrors;
 };
 
-// Parses a stylesheet. `message` gets the first error's kind, or the panic's text.
-CssFuzzerOxcOutcome css_fuzzer_oxc_parse(CssFuzzerSlice source, CssFuzzerSink message);
+// Parses a stylesheet. `message` gets the first error's kind, or the panic's text. `outline`,
+// unless it is null, gets the tree in the form of engine/meaning/outline.h.
+CssFuzzerOxcOutcome css_fuzzer_oxc_parse(CssFuzzerSlice source, CssFuzzerSink message,
+                                         const CssFuzzerSink* outline);
 
 }  // extern "C"
 

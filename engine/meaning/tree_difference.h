@@ -1,4 +1,4 @@
-// What a formatter may change, judged by our own parser. docs/oracles.md lists the rules.
+// What a formatter may change, judged by our own parser. docs/trees.md lists the rules.
 #pragma once
 
 #include <vector>

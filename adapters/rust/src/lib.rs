@@ -1,6 +1,7 @@
 //! The Rust libraries that the engine uses, behind the C interface of `css_fuzzer_rust.h`.
 
 mod ffi;
+mod outline;
 mod oxc;
 
 use ffi::{Sink, Slice};

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use oxc_css_parser::{Allocator, Parser, Syntax, ast::Stylesheet};
 
 use crate::ffi::{Sink, Slice};
+use crate::outline::outline_of;
 
 #[repr(u32)]
 enum Status {
@@ -23,7 +24,7 @@ thread_local! {
     static ARENA: RefCell<Allocator> = RefCell::default();
 }
 
-fn parse(arena: &Allocator, source: &str, message: &Sink) -> Outcome {
+fn parse(arena: &Allocator, source: &str, message: &Sink, outline: Option<&Sink>) -> Outcome {
     let mut parser = Parser::new(arena, source, Syntax::Css);
     let parsed = parser.parse::<Stylesheet>();
     let recoverable = parser.recoverable_errors();
@@ -35,18 +36,28 @@ fn parse(arena: &Allocator, source: &str, message: &Sink) -> Outcome {
     if let Some(error) = error {
         message.append(&error.kind.to_string());
     }
+    if let (Ok(stylesheet), Some(outline)) = (&parsed, outline) {
+        outline.append(&outline_of(stylesheet));
+    }
     Outcome { status, recoverable_errors: recoverable.len().try_into().unwrap_or(u32::MAX) }
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn css_fuzzer_oxc_parse(source: Slice, message: Sink) -> Outcome {
+extern "C" fn css_fuzzer_oxc_parse(
+    source: Slice,
+    message: Sink,
+    outline: Option<&Sink>,
+) -> Outcome {
     let source = String::from_utf8_lossy(source.bytes());
     ARENA.with_borrow_mut(|arena| {
         arena.reset();
-        catch_unwind(AssertUnwindSafe(|| parse(arena, &source, &message))).unwrap_or_else(|panic| {
-            let formatted = panic.downcast_ref::<String>().map(String::as_str);
-            message.append(formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("panic"));
-            Outcome { status: Status::Panicked, recoverable_errors: 0 }
-        })
+        catch_unwind(AssertUnwindSafe(|| parse(arena, &source, &message, outline))).unwrap_or_else(
+            |panic| {
+                let formatted = panic.downcast_ref::<String>().map(String::as_str);
+                message
+                    .append(formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("panic"));
+                Outcome { status: Status::Panicked, recoverable_errors: 0 }
+            },
+        )
     })
 }
