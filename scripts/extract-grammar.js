@@ -16,9 +16,17 @@ import { dirname } from "node:path";
  * @property {string[]} [for] Where a scoped name applies.
  * @property {"range" | "discrete"} [type] Set on media and container features.
  *
+ * @typedef {object} Relations
+ * @property {string[]} [longhands]
+ * @property {string[]} [resetLonghands]
+ * @property {string} [legacyAliasOf]
+ * @property {string} [logicalPropertyGroup]
+ * @property {string} [initial]
+ *
+ * @typedef {Feature & Relations} Property
  * @typedef {Feature & {descriptors: Feature[]}} AtRule
- * @typedef {Record<"properties" | "functions" | "types" | "selectors", Feature[]>
- *   & {atrules: AtRule[]}} Webref
+ * @typedef {Record<"functions" | "types" | "selectors", Feature[]>
+ *   & {atrules: AtRule[], properties: Property[]}} Webref
  */
 
 /** @type {(name: string, syntax: string | undefined, feature: Feature) => string[]} */
@@ -68,6 +76,30 @@ function propertyRows(properties) {
       names.map((name) => `<'${name}':>`),
     ),
   ];
+}
+
+/** How specs word an initial value that is no CSS. */
+const PROSE = /\b(see|depends|individual|implementation|defined|specific|n\/a)\b/i;
+
+/**
+ * What RewriteGenerator knows of properties besides their syntax.
+ * @param {Property[]} properties
+ */
+function relationRows(properties) {
+  /** @type {Map<string, string[]>} */
+  const groups = new Map();
+  for (const { name, logicalPropertyGroup: group } of properties) {
+    if (group) groups.set(group, [...(groups.get(group) ?? []), name]);
+  }
+  return [
+    ...properties.flatMap(({ name, longhands, resetLonghands, legacyAliasOf, initial = "" }) => [
+      [`longhands/${name}`, longhands?.join(" ") ?? ""],
+      [`resets/${name}`, resetLonghands?.join(" ") ?? ""],
+      [`alias/${name}`, legacyAliasOf ?? ""],
+      [`initial/${name}`, PROSE.test(initial) ? "" : initial],
+    ]),
+    ...[...groups].map(([group, names]) => [`related/logical-${group}`, names.join(" ")]),
+  ].filter(([, text]) => text);
 }
 
 /**
@@ -137,6 +169,7 @@ separateScopes(values, [...properties, ...values]);
 const rows = [
   ...values.map((value) => row(value.name, value.syntax, value)),
   ...propertyRows(properties),
+  ...relationRows(properties),
   ...atrules.flatMap((rule) => atRuleRows(rule, atrules)),
   ...pseudoRows("any-pseudo-class", ":", selectors),
   ...pseudoRows("any-pseudo-element", "::", selectors),

@@ -1,7 +1,6 @@
 #include "engine/generate/css_generator.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <utility>
 
@@ -24,9 +23,6 @@ constexpr size_t kLeastBudget = 40;
 constexpr size_t kMostBudget = 150;
 // For what is added to a seed or an example.
 constexpr size_t kPartBudget = 24;
-
-constexpr std::array kLayouts{Layout::kOneLine, Layout::kOneLine, Layout::kIndented,
-                              Layout::kIndented, Layout::kMinified};
 
 // Whether the stylesheet can stand inside a group rule and mean the same.
 bool canBeWrapped(const css::Tree& tree) {

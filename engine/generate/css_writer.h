@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -8,6 +9,10 @@
 namespace fuzzer {
 
 enum class Layout : uint8_t { kOneLine, kIndented, kMinified };
+
+// To pick from: each is there as often as it should come up.
+inline constexpr std::array kLayouts{Layout::kOneLine, Layout::kOneLine, Layout::kIndented,
+                                     Layout::kIndented, Layout::kMinified};
 
 // Joins tokens into text. It decides on the whitespace between them, and drops the commas that
 // would separate nothing: https://drafts.csswg.org/css-values-4/#comb-comma

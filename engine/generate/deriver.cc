@@ -67,7 +67,8 @@ void Deriver::record(const Definition& definition) {
 
 void Deriver::derive(NodeId id) {
   ++depth_;
-  deriveNode(nodes_[id]);
+  const Node& node = nodes_[id];
+  if (options_.director == nullptr || !options_.director->takeOver(node, *this)) deriveNode(node);
   --depth_;
 }
 

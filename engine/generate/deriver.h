@@ -10,6 +10,15 @@
 
 namespace fuzzer {
 
+class Deriver;
+
+// Steers a derivation: it sees each node first, and may write it in the Deriver's place.
+class Director {
+ public:
+  virtual ~Director() = default;
+  virtual bool takeOver(const grammar::Node& node, Deriver& deriver) = 0;
+};
+
 // Makes random text that a grammar allows. One Deriver serves one case.
 class Deriver {
  public:
@@ -18,6 +27,7 @@ class Deriver {
     size_t budget = 0;
     // What a property is given, in terms of <own-value>. Without it, just that.
     grammar::NodeId declaredValue = grammar::kNoNode;
+    Director* director = nullptr;
   };
 
   Deriver(const grammar::Grammar& grammar, Options options, Random& random, CssWriter& out,
@@ -30,6 +40,9 @@ class Deriver {
         provenance_(provenance) {}
 
   void derive(grammar::NodeId id);
+  // The index of one child of a node that offers a choice.
+  size_t pickByWeight(const grammar::Node& node);
+  CssWriter& out() { return out_; }
 
  private:
   using Node = grammar::Node;
@@ -46,7 +59,6 @@ class Deriver {
 
   bool isShortOfRoom() const;
   bool wantsMore(const Node& part, size_t percent);
-  size_t pickByWeight(const Node& node);
   size_t choose(const Node& node);
   void record(const grammar::Definition& definition);
 

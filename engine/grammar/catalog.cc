@@ -142,15 +142,19 @@ Catalog Catalog::load(const std::filesystem::path& packageRoot) {
     entry.syntax = take(1);
     for (size_t at = 2; at < row.size(); ++at) entry.urls.push_back(take(at));
   }
-  for (const FoundFile& file : findFiles(packageRoot / "data/grammar", ".grammar")) {
+  catalog.amendFromFolder(packageRoot / "data/grammar");
+  return catalog;
+}
+
+void Catalog::amendFromFolder(const std::filesystem::path& folder) {
+  for (const FoundFile& file : findFiles(folder, ".grammar")) {
     const std::string supplement = readText(file.path);
     try {
-      catalog.amend(supplement);
+      amend(supplement);
     } catch (const Error& error) {
       throw Error(file.path.string(), ": ", error.what());
     }
   }
-  return catalog;
 }
 
 void Catalog::amend(std::string_view supplement) {

@@ -55,6 +55,8 @@ struct Catalog {
 
   // Applies the statements of one supplement file. Throws an Error that quotes a bad one.
   void amend(std::string_view supplement);
+  // Applies each .grammar file of the folder, in order of name.
+  void amendFromFolder(const std::filesystem::path& folder);
 
   std::unordered_map<std::string, Entry> entries;  // By name, without the angle brackets.
   std::vector<std::string> supplemented;           // The names that the supplement defines.

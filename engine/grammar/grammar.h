@@ -63,6 +63,7 @@ class Grammar {
   // nodes and definitions do not survive the call; their numbers do.
   NodeId compile(std::string_view syntax);
 
+  const Catalog& catalog() const { return catalog_; }
   const Arena& nodes() const { return nodes_; }
   const Definition& definition(const Node& node) const { return definitions_[node.target]; }
   const std::vector<Definition>& definitions() const { return definitions_; }
