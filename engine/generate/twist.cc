@@ -179,6 +179,8 @@ class Twister {
     const bool isInSelector = places_[at_] == Place::kSelector;
     if (token.kind == kHash) return isInSelector;
     if (token.kind != kIdent && token.kind != kFunction) return false;
+    // The prefix in `.col-*` must keep its hyphen.
+    if (isInSelector && at_ + 1 < tree_.size() && tree_.isDelim(at_ + 1, '*')) return false;
     return tree_.isDashed(at_) || (isInSelector && at_ > 0 && tree_.isDelim(at_ - 1, '.'));
   }
 

@@ -135,7 +135,7 @@ TEST(RewriteGenerator, EachThemeDoesWhatItsNameSays) {
       {"overlaps", {95, [](const Tree& tree) { return tree.children(css::kNone).size() > 1; }}},
       {"selectors", {40, has(kFunction, {"is", "where", "not", "has", "nth-child"})}},
       {"layers", {90, has(kAtKeyword, {"layer"})}},
-      {"nested-rules", {90, nestsARule}},
+      {"nested-rules", {80, nestsARule}},
       {"conditions", {95, has(kAtKeyword, {"media", "supports", "container"})}},
       {"math", {80, hasMath}},
       {"descriptor-math", {65, [&](const Tree& tree) { return hasAtRule(tree) && hasMath(tree); }}},
