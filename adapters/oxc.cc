@@ -9,9 +9,11 @@ namespace {
 
 class OxcAdapter final : public Adapter {
  public:
-  Result run(Operation operation, std::string_view source) override {
+  bool offers(Operation operation) const override { return operation == Operation::kParse || operation == Operation::kOutline; }
+
+  Result run(Operation operation, std::string_view source, std::string_view /*options*/) override {
     const bool wantsOutline = operation == Operation::kOutline;
-    if (operation != Operation::kParse && !wantsOutline) return {Status::kUnsupported};
+    if (!offers(operation)) return {Status::kUnsupported};
     constexpr std::array kStatuses = {Status::kAccepted, Status::kAcceptedWithErrors,
                                       Status::kRejected, Status::kCrashed};
     Result result;

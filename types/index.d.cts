@@ -118,6 +118,9 @@ export interface Cause extends Example, Omit<Problem, "cause"> {
   id: string;
   title: string;
   hits: number;
+  results: Result[];
+  foundAtMs: number;
+  atoms: string[];
   findings: string[];
   aliases: string[];
 }

@@ -203,7 +203,7 @@ class Campaign {
     if (batch.diagnosing.isPending()) {
       if (!batch.diagnosing.isReady()) return false;
       Diagnoses reply = batch.diagnosing.take();
-      totals_.causes.learn(std::move(reply.discoveries));
+      totals_.causes.learn(std::move(reply.discoveries), static_cast<uint64_t>(elapsed_.milliseconds()));
       for (size_t index = 0; index < findings.size(); ++index)
         findings[index].diagnosis = std::move(reply.diagnoses[index]);
       keepIf(findings, [&](const Finding& finding) { return isWanted(finding); });
@@ -241,6 +241,7 @@ class Campaign {
   const CampaignListener& listener_;
   CampaignTotals& totals_;
   SuspectBudget budget_;
+  Stopwatch elapsed_;
   uint64_t submitted_ = 0;
   Stage scanning_;
   Stage settling_;

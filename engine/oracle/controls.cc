@@ -26,7 +26,7 @@ std::vector<Control> allControls() {
   using enum Operation;
   return {
       {kFails, kParse, "a{top:0}", {kRefusal}, {""}},
-      {kMisparses, kOutline, "a{top:0;left:0}", {"OUTLINE_BAD"}, {"OUTLINE_GOOD"}},
+      {kMisparses, kOutline, "a{top:0;left:0}", {"br0,15d2,14"}, {"br0,15d2,8d8,14"}},
       {kChangesTree, kFormat, ".A b{top:.50PX}", {".a b{top:.50PX}"}, {".A  b { top: 0.5px; }"}},
       {kWritesInvalid, kTransform, "a{width:calc(1px)}", {"a{width:1}"}, {"a{width:1px}"}},
       {kRefusesOwnOutput, kTransform, "a { top: 0 }", {"a{top:0}", kRefusal}, {"a{top:0}"}},

@@ -122,9 +122,8 @@ Json toJson(const Finding& finding, const RunSeed& runSeed) {
 }
 
 Json toJson(const Verdict& verdict) {
-  constexpr std::array kNames = {"valid", "unknown", "invalid"};
   Json row = objectFor(5);
-  row["verdict"] = kNames.at(static_cast<size_t>(verdict.validity));
+  row["verdict"] = kValidityNames.at(static_cast<size_t>(verdict.validity));
   row["reason"] = verdict.reason;
   row["url"] = verdict.url;
   return row;
@@ -181,6 +180,9 @@ Json toJson(const CauseBook::Entry& entry) {
   Json row = {{"id", cause.id}, {"kind", nameOf(cause.kind)}, {"tool", cause.tool}, {"title", cause.title},
               {"message", cause.message}, {"hits", entry.hits}};
   addExample(row, cause);
+  row["results"] = toJson(cause.results);
+  row["foundAtMs"] = entry.foundAtMs;
+  row["atoms"] = cause.atoms;
   row["findings"] = entry.findings;
   row["aliases"] = entry.aliases;
   return row;

@@ -10,6 +10,8 @@
 
 namespace fuzzer {
 
+inline constexpr std::array<std::string_view, 3> kValidityNames = {"valid", "unknown", "invalid"};
+
 // A run's seed, which the user may write as any decimal integer.
 struct RunSeed {
   uint64_t value = 0;  // Modulo 2^64.

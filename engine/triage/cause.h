@@ -22,6 +22,9 @@ enum class Confirmation : uint8_t {
   kBrowser,
 };
 
+// Ends the id of a doubt, so that a better example of the same bug can still be confirmed.
+inline constexpr std::string_view kDoubtSuffix = "-doubt";
+
 struct Cause {
   std::string id;  // A function of the tool, the kind and the pattern, so it holds across seeds.
   Kind kind{};
@@ -35,9 +38,10 @@ struct Cause {
   Objection objection;  // To the example. A leniency has none.
   Confirmation confirmation = Confirmation::kNone;
   std::optional<Evidence> inBrowser;
+  Results results;  // Of every parser on the example.
 
   auto fields() {
-    return std::tie(id, kind, tool, title, pattern, source, message, verdict, atoms, objection, confirmation, inBrowser);
+    return std::tie(id, kind, tool, title, pattern, source, message, verdict, atoms, objection, confirmation, inBrowser, results);
   }
 };
 

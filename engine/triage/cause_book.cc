@@ -64,11 +64,12 @@ std::string CauseBook::groupOf(const Cause& cause) const {
   return cause.id;
 }
 
-void CauseBook::learn(Discoveries discoveries) {
+void CauseBook::learn(Discoveries discoveries, uint64_t nowMs) {
   for (Cause& cause : discoveries.causes) {
     if (!entries_.contains(cause.id)) {
       std::string group = groupOf(cause);
       entries_[cause.id].group = std::move(group);
+      entries_[cause.id].foundAtMs = nowMs;
     }
     Cause& kept = entries_[cause.id].cause;
     if (kept.id.empty() || std::pair(!isValid(cause), cause.source.size()) <
@@ -79,6 +80,19 @@ void CauseBook::learn(Discoveries discoveries) {
   for (Signature& signature : discoveries.signatures) {
     if (std::ranges::count(signatures_, signature) == 0)
       signatures_.push_back(std::move(signature));
+  }
+}
+
+void CauseBook::restore(Entry stored) {
+  const std::string id = stored.cause.id;
+  learn({{std::move(stored.cause)}}, stored.foundAtMs);
+  Entry& entry = entries_.at(id);
+  entry.hits += stored.hits;
+  entry.foundAtMs = std::min(entry.foundAtMs, stored.foundAtMs);
+  std::ranges::move(stored.findings, std::back_inserter(entry.findings));
+  entry.findings.resize(std::min(entry.findings.size(), kListedFindings));
+  for (std::string& alias : stored.aliases) {
+    if (std::ranges::count(entry.aliases, alias) == 0) entry.aliases.push_back(std::move(alias));
   }
 }
 
@@ -140,7 +154,9 @@ std::vector<CauseBook::Entry> CauseBook::ranked(Standing standing) const {
     } else {
       twin->hits += entry.hits;
       twin->isKnown |= entry.isKnown;
+      twin->foundAtMs = std::min(twin->foundAtMs, entry.foundAtMs);
       twin->aliases.push_back(entry.cause.id);
+      std::ranges::move(entry.aliases, std::back_inserter(twin->aliases));
       if (twin->findings.empty()) twin->findings = entry.findings;
     }
   }

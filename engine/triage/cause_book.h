@@ -18,11 +18,14 @@ class CauseBook {
     std::vector<std::string> findings;  // The ids of the first few that were written.
     bool isKnown = false;               // A filed case has it.
     std::vector<std::string> aliases;   // The ids of causes that turned out to be this one.
+    uint64_t foundAtMs = 0;  // Since the campaign began.
   };
 
   enum class Standing : uint8_t { kUpheld, kDoubted };
 
-  void learn(Discoveries discoveries);
+  void learn(Discoveries discoveries, uint64_t nowMs = 0);
+  // Takes in a cause that was stored, with its hits, findings and aliases.
+  void restore(Entry stored);
   // Marks the causes of a filed case. Leniency is grouped too coarsely to be hidden by one example.
   void markKnown(const std::vector<Problem>& problems);
   bool areAllKnown(const std::vector<Problem>& problems) const;

@@ -39,6 +39,18 @@ Validity toleratedIn(const Exam& exam) {
   return writes ? Validity::kUnknown : Validity::kValid;
 }
 
+// The cause's own hang is not paid for again, and a suspect is no result.
+Results resultsOn(const Cause& cause, Runner& runner) {
+  const Objection& own = cause.objection;
+  Results results;
+  for (size_t adapter = 0; adapter < runner.adapters().size(); ++adapter) {
+    const bool isOwnHang = cause.kind == Kind::kHang && own.exam == Exam{adapter};
+    Result result = isOwnHang ? own.result : runner.run({adapter, cause.source, Patience::kShort, Operation::kParse, false});
+    if (result.status != Status::kSuspect) results.push_back(std::move(result));
+  }
+  return results;
+}
+
 // The items that the objection itself points to.
 std::vector<uint32_t> itemsNamedBy(const Failure& failure) {
   const Objection& objection = failure.objection;
@@ -261,8 +273,8 @@ std::string Diagnoser::groupLeniency(const Observation& observation, size_t leni
 
 std::string Diagnoser::learn(Cause cause, std::string_view identity, std::optional<Signature> signature) {
   cause.id = cat(cause.tool, '-', hexHashOf(cat(nameOf(cause.kind), ' ', identity)).substr(0, 10));
-  // A doubt is kept apart, so that a better example of the same bug can still be confirmed.
-  if (cause.confirmation == Confirmation::kDoubted) cause.id += "-doubt";
+  if (cause.confirmation == Confirmation::kDoubted) cause.id += kDoubtSuffix;
+  if (inquiry_ != Inquiry::kCheck) cause.results = resultsOn(cause, examiner_.runner());
   if (signature) {
     signature->cause = cause.id;
     std::vector<Signature>& known = known_[signature->symptom];
