@@ -1,4 +1,4 @@
-// Whether two stylesheets mean the same in Chromium. docs/oracles.md has the method.
+// Whether two stylesheets mean the same in Chromium. docs/browser.md has the method.
 #pragma once
 
 #include <cstdint>

@@ -1,0 +1,144 @@
+#include "engine/meaning/browser/doubts.h"
+
+#include <unordered_set>
+
+#include "engine/base/text.h"
+#include "engine/meaning/browser/words.h"
+
+namespace fuzzer::meaning::browser {
+namespace {
+
+using css::kNone;
+
+// Properties of one family may set or adjust each other's values.
+std::string_view familyOf(std::string_view property) {
+  if (property.starts_with("--")) return "--";
+  const std::string_view word = split(unprefixed(property), "-")[0];
+  if (isOneOf(word, "top right bottom left")) return "inset";
+  if (isOneOf(word, "width height inline block min max logical")) return "size";
+  if (isOneOf(word, "position float")) return "display";
+  if (isOneOf(word, "translate rotate scale")) return "transform";
+  if (isOneOf(word, "align justify")) return "place";
+  return word;
+}
+
+bool isDropped(const Sheet& sheet, uint32_t index) {
+  const uint32_t parent = sheet.item(index).parent;
+  return !sheet.parts[index].isKept && (parent == kNone || sheet.parts[parent].isLive);
+}
+
+bool isEmptyRule(const Sheet& sheet, uint32_t index) {
+  const css::Item& item = sheet.item(index);
+  return item.hasBlock() && item.next == index + 1 && item.kind != css::ItemKind::kAtRule;
+}
+
+std::string wholeSpelling(const Sheet& sheet, uint32_t index) {
+  std::string text;
+  for (uint32_t at = index; at < sheet.item(index).next; ++at)
+    text += sheet.parts[at].spelling + '\n';
+  return text;
+}
+
+Evidence refusal(const Sheets& sheets, uint32_t index, const Verdict& verdict) {
+  const Part& part = sheets[1]->parts[index];
+  const css::Item& item = sheets[1]->item(index);
+  Evidence evidence{.after = std::string(trim(sheets[1]->ownText(index)))};
+  if (item.parent != kNone) evidence.element = trim(sheets[1]->ownText(item.parent));
+  evidence.property = part.role == Role::kJunk              ? "syntax"
+                      : item.kind == css::ItemKind::kAtRule ? '@' + part.name
+                      : part.name.empty()                   ? "selector"
+                                                            : part.name;
+  evidence.reason =
+      cat("Chromium drops `", excerpt(evidence.after), "`, which is invalid: ", verdict.reason,
+          verdict.reason.ends_with('.') ? "" : ".");
+  const auto stemOf = [](const Part& each) { return familyOf(each.name); };
+  for (uint32_t at = 0; at < sheets[0]->size(); ++at) {
+    const Part& source = sheets[0]->parts[at];
+    if (source.role == part.role && stemOf(source) == stemOf(part)) {
+      evidence.offsets.push_back(sheets[0]->offsetOf(at));
+    }
+  }
+  return evidence;
+}
+
+}  // namespace
+
+Doubts::Doubts(const Sheets& sheets, const Referee& referee) {
+  std::array<std::unordered_set<std::string>, 2> heads;
+  std::array<std::unordered_set<std::string>, 2> wholes;
+  for (size_t side = 0; side < 2; ++side) {
+    const Sheet& sheet = *sheets[side];
+    for (uint32_t index = 0; index < sheet.size(); ++index) {
+      const Part& part = sheet.parts[index];
+      if (part.isKept && !part.isPartial) continue;
+      heads[side].insert(part.spelling);
+      if (isDropped(sheet, index)) wholes[side].insert(wholeSpelling(sheet, index));
+    }
+  }
+  bool isFirstSound = true;
+  for (size_t side = 0; side < 2; ++side) {
+    const Sheet& sheet = *sheets[side];
+    for (uint32_t index = 0; index < sheet.size(); ++index) {
+      const Part& part = sheet.parts[index];
+      const bool isLost = isDropped(sheet, index);
+      if ((!isLost && !(part.isLive && part.isPartial)) || isEmptyRule(sheet, index)) continue;
+      // A test that fails in the second sheet alone fails in every browser or was written wrongly.
+      if (side == 1 && !isLost && part.name == "supports") continue;
+      const bool isHeadChanged = !heads[1 - side].contains(part.spelling);
+      if (!isHeadChanged && (!isLost || wholes[1 - side].contains(wholeSpelling(sheet, index)))) {
+        continue;
+      }
+      if (reason_.empty()) {
+        reason_ = cat("Chromium does not support `", excerpt(sheet.ownText(index)), "`.");
+      }
+      // A definition is kept or dropped by what it holds, too.
+      if (!isHeadChanged && part.role != Role::kDefinition) continue;
+      if (side == 0) isFirstSound = false;
+      if (side == 1 && isLost) {
+        const Verdict verdict = referee.judge(sheet.isolated(index));
+        if (verdict.validity == Validity::kInvalid) {
+          if (isFirstSound) invalidItems_.push_back(refusal(sheets, index, verdict));
+          continue;
+        }
+      }
+      cast(sheet, index);
+    }
+  }
+}
+
+void Doubts::cast(const Sheet& sheet, uint32_t index) {
+  for (uint32_t at = index; at < sheet.item(index).next; ++at) {
+    const Part& part = sheet.parts[at];
+    if (part.role == Role::kDeclaration) {
+      covered_.emplace(familyOf(part.name));
+      for (const std::string& name : part.longhands) covered_.emplace(familyOf(name));
+      // Any value may be computed from these.
+      coverAll_ |=
+          part.name.starts_with("--") ||
+          isOneOf(part.name,
+                  "all font font-size font-family line-height direction writing-mode zoom");
+    } else if (part.role == Role::kDescriptor) {
+      covered_.insert("@ " + part.name);
+      coverAll_ |= isOneOf(sheet.parts[sheet.item(at).parent].name, "function property");
+    } else {
+      if (sheet.item(at).kind == css::ItemKind::kAtRule) covered_.insert('@' + part.name);
+      coverAll_ |=
+          part.role == Role::kJunk ||
+          isOneOf(part.name,
+                  "property function namespace custom-media custom-selector mixin apply layer");
+    }
+  }
+}
+
+bool Doubts::coverProperty(std::string_view property, std::string_view value) const {
+  const bool hasColor = contains(value, "rgb") || contains(value, "color") ||
+                        contains(value, "lab(") || contains(value, "lch(");
+  return coverAll_ || covered_.contains(familyOf(property)) ||
+         (hasColor && covered_.contains("color"));
+}
+
+bool Doubts::coverDescriptor(const std::string& atRule, const std::string& descriptor) const {
+  return coverAll_ || covered_.contains(atRule) || covered_.contains("@ " + descriptor);
+}
+
+}  // namespace fuzzer::meaning::browser

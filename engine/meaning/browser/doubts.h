@@ -1,0 +1,35 @@
+// What Chromium cannot vouch for, because it does not support something that was changed.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "engine/meaning/browser/scenes.h"
+#include "engine/meaning/evidence.h"
+#include "engine/referee/referee.h"
+
+namespace fuzzer::meaning::browser {
+
+class Doubts {
+ public:
+  Doubts(const Sheets& sheets, const Referee& referee);
+
+  // Whether a difference may be due to such a change. `value` is either of the two.
+  bool coverProperty(std::string_view property, std::string_view value) const;
+  bool coverDescriptor(const std::string& atRule, const std::string& descriptor) const;
+  // Why the sheets cannot be called the same; empty if they can.
+  const std::string& reason() const { return reason_; }
+  // What the second sheet has that both Chromium and the referee refuse, where the first was sound.
+  const std::vector<Evidence>& invalidItems() const { return invalidItems_; }
+
+ private:
+  void cast(const Sheet& sheet, uint32_t index);
+
+  bool coverAll_ = false;
+  std::set<std::string, std::less<>> covered_;
+  std::string reason_;
+  std::vector<Evidence> invalidItems_;
+};
+
+}  // namespace fuzzer::meaning::browser

@@ -1,0 +1,125 @@
+#include "engine/meaning/browser/words.h"
+
+#include <array>
+#include <charconv>
+
+#include "engine/base/text.h"
+
+namespace fuzzer::meaning::browser {
+
+using css::TokenKind;
+
+bool isOneOf(std::string_view word, std::string_view words) {
+  if (word.empty() || contains(word, " ")) return false;
+  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+      return true;
+  }
+  return false;
+}
+
+std::string_view unprefixed(std::string_view name) {
+  if (!name.starts_with('-') || name.starts_with("--")) return name;
+  const size_t dash = name.find('-', 1);
+  return dash == std::string_view::npos ? name : name.substr(dash + 1);
+}
+
+std::string cssString(std::string_view text) {
+  std::string out = "\"";
+  for (const char c : text) {
+    if (c == '\n' || c == '\r' || c == '\f') {
+      out += c == '\n' ? "\\a " : c == '\r' ? "\\d " : "\\c ";
+      continue;
+    }
+    if (c == '"' || c == '\\') out += '\\';
+    out += c;
+  }
+  return out + '"';
+}
+
+std::string cssName(std::string_view name) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  std::string out;
+  for (const char c : name) {
+    const auto byte = static_cast<uint8_t>(c);
+    if (isLetter(c) || isDigit(c) || c == '-' || byte >= 0x80)
+      out += c;
+    else
+      out += cat('\\', kHex[byte >> 4], kHex[byte & 15], ' ');
+  }
+  return out;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr size_t kMaxBytes = 100;
+  std::string out;
+  for (const char c : trim(text)) {
+    if (out.size() >= kMaxBytes && !isContinuationByte(c)) return out + "...";
+    if (!isSpace(c) || !out.ends_with(' ')) out += isSpace(c) ? ' ' : c;
+  }
+  return out;
+}
+
+std::string changeSentence(const Evidence& evidence) {
+  const auto shown = [](const std::string& value) {
+    return value.empty() ? "nothing" : cat('`', excerpt(value), '`');
+  };
+  return cat("In Chromium, ", evidence.property, " of `", excerpt(evidence.element),
+             "` changes from ", shown(evidence.before), " to ", shown(evidence.after), '.');
+}
+
+std::string nameAt(const css::Tree& tree, uint32_t token) { return lowercase(tree.value(token)); }
+
+std::string numberText(double value) {
+  std::string digits = fixed(value + 0.0, 4);
+  digits.erase(digits.find_last_not_of('0') + 1);
+  if (digits.ends_with('.')) digits.pop_back();
+  return digits;
+}
+
+std::set<std::string> variablesIn(const css::Tree& tree, css::Range range) {
+  std::set<std::string> names;
+  for (uint32_t at = range.begin; at < range.end; ++at) {
+    if (!tree.is(at, TokenKind::kFunction, "var")) continue;
+    const uint32_t name = tree.skipTrivia(tree.inside(at));
+    if (name < range.end && tree[name].kind == TokenKind::kIdent) names.insert(tree.value(name));
+  }
+  return names;
+}
+
+std::string spellingOf(const css::Tree& tree, css::Range range, Spaces spaces) {
+  std::string out;
+  bool isSpaced = false;
+  bool mayCombine = false;
+  for (uint32_t at = range.begin; at < range.end; ++at) {
+    const css::Token& token = tree[at];
+    if (token.isTrivia()) {
+      isSpaced |= token.kind == TokenKind::kWhitespace;
+      continue;
+    }
+    const bool isJoint = token.kind == TokenKind::kComma || tree.isDelim(at, '>') ||
+                         tree.isDelim(at, '+') || tree.isDelim(at, '~');
+    if (spaces == Spaces::kCombine && isSpaced && mayCombine && !isJoint && !token.isCloser()) {
+      out += "_ ";
+    }
+    isSpaced = false;
+    mayCombine = !isJoint && !token.isOpener();
+    if (token.isNumeric()) {
+      std::array<char, 32> digits{};
+      out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), tree.number(at)).ptr);
+      out += token.kind == TokenKind::kPercentage ? "%" : nameAt(tree, at);
+    } else if (token.kind == TokenKind::kString) {
+      out += cssString(tree.value(at));
+    } else if (token.kind == TokenKind::kUrl) {
+      out += cat("url( ", cssString(tree.value(at)), " )");
+    } else {
+      out += tree.plainText(at);
+    }
+    out += ' ';
+  }
+  if (!out.empty()) out.pop_back();
+  return out;
+}
+
+}  // namespace fuzzer::meaning::browser
