@@ -16,7 +16,7 @@ const headers = { "user-agent": `css-fuzzer/${require("../../package.json").vers
 /** @param {Response} response */
 async function textOf(response) {
   let size = 0;
-  /** @type {Uint8Array[]} */
+  /** @type {Uint8Array<ArrayBuffer>[]} */
   const chunks = [];
   for await (const chunk of response.body ?? []) {
     if ((size += chunk.length) > MAX_PAGE_BYTES) throw new RangeError("larger than 64 MiB");
