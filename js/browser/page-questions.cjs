@@ -39,7 +39,14 @@ function answerer() {
 
   /** @param {string} text */
   function resolve(text) {
-    if (CSS.supports("color", text)) return computed("color", `color(from ${text} srgb r g b)`);
+    if (CSS.supports("color", text)) {
+      return ["light", "dark"]
+        .map((scheme) => {
+          ruler.style.colorScheme = scheme;
+          return computed("color", `color(from ${text} srgb r g b)`);
+        })
+        .join("|");
+    }
     const number = computed("scale", `calc(${text} + 0)`);
     if (number) return number;
     const matrix = computed("transform", `translateX(${text})`);

@@ -6,7 +6,7 @@
 /**
  * As engine/meaning/browser/trial.cc writes them. Numbers are indices into the trial's arrays.
  * @typedef {[parent: number, namespace: string, tag: string, hasText: boolean, ...attributes: string[]]} Part
- * @typedef {[node: number, pseudo: string, read: number, reset: number, markers: number[]]} Probe
+ * @typedef {[node: number, pseudo: string, read: number, reset: number, markers: number[], top: number]} Probe
  * @typedef {[sheets: number[], width: number, height: number, style: string, isInline: boolean, probes: number[]]} Scene
  * @typedef {{ sheets: string[], nodes: Part[], lists: string[][], probes: Probe[], scenes: Scene[] }} Trial
  */
@@ -35,7 +35,9 @@ function trialRunner() {
   // Nothing under this has a box, so that values are computed ones, and no layout is needed.
   const hidden = stage.appendChild(page.createElement("x-stage"));
   const important = (/** @type {string} */ text) => text.replaceAll(";", "!important;");
-  const HIDDEN = important("all:initial;display:none;font-size:21px;color:#123456;");
+  const HIDDEN = important(
+    "all:initial;display:none;font-size:21px;color:#123456;color-scheme:inherit;",
+  );
   page.documentElement.replaceWith(stage);
   const baseline = new view.CSSStyleSheet();
   const sample = document.body.appendChild(document.createElement("div"));
@@ -84,7 +86,7 @@ function trialRunner() {
   function build(nodes) {
     /** @type {HTMLElement[]} */
     const elements = [];
-    const roots = page.createDocumentFragment();
+
     for (const [parent, namespace, tag, hasText, ...attributes] of nodes) {
       let element;
       try {
@@ -100,10 +102,10 @@ function trialRunner() {
         }
       }
       if (hasText) element.append(" x");
-      (elements[parent] ?? roots).appendChild(element);
+      (elements[parent] ?? hidden).appendChild(element);
       elements.push(/** @type {HTMLElement} */ (element));
     }
-    hidden.replaceChildren(roots);
+
     return elements;
   }
 
@@ -142,6 +144,8 @@ function trialRunner() {
 
   return (/** @type {Trial} */ trial) => {
     const { lists, probes, scenes } = trial;
+    hidden.remove();
+    hidden.replaceChildren();
     const elements = build(trial.nodes);
     setBaseline(trial, elements);
     hidden.style.cssText = HIDDEN;
@@ -159,14 +163,23 @@ function trialRunner() {
     /** @type {string[]} */
     const firstValues = [];
     let adopted;
+    let attached = probes.map((probe) => probe[5]);
     for (const side of [0, 1]) {
       let next = 0;
       for (const [sceneIndex, scene] of scenes.entries()) {
         const [sheetOfSide, , , , isInline, shown] = scene;
+        if (shown.length === 0) continue;
+        // Styles of elements without a box are not always recomputed unless they are put in anew.
+        hidden.remove();
+        if (scenes.some((each) => each[5].length < probes.length)) {
+          for (const top of attached) elements[top].remove();
+          attached = shown.map((probe) => probes[probe][5]);
+          for (const top of attached)
+            (elements[trial.nodes[top][0]] ?? hidden).append(elements[top]);
+        }
         const sheet = sheets[sheetOfSide[side]];
         if (sheet !== adopted) page.adoptedStyleSheets = [baseline, (adopted = sheet)];
         setScene(scene);
-        // Styles of elements without a box are not always recomputed unless they are put in anew.
         stage.appendChild(hidden);
         for (const probe of shown) {
           const [node, pseudo, read, reset, markers] = probes[probe];
@@ -185,8 +198,7 @@ function trialRunner() {
                 : style.getPropertyValue(property);
             if (side === 0) {
               firstValues.push(value);
-              if (!value && style.length > 0 && !property.startsWith("--"))
-                unreadable.add(property);
+              if (!value && !property.startsWith("--")) unreadable.add(property);
               continue;
             }
             const first = firstValues[next++];
@@ -201,7 +213,6 @@ function trialRunner() {
         }
       }
     }
-    hidden.replaceChildren();
     return {
       differences: [...differences.values()],
       reached: [...reached],

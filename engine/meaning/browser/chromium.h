@@ -20,7 +20,7 @@ enum class Question : char {
   kSerializeImport = 'i',
   kSupports = 's',
   kMatchesMedia = 'm',
-  kResolve = 'r',      // A colour as color(srgb), or a quantity in its canonical unit.
+  kResolve = 'r',      // A quantity in its canonical unit, or "light|dark" as color(srgb).
   kCompute = 'c',      // A property and its value, on a box that is laid out.
   kPaintsApart = 'p',  // How many channels of pixels differ under two lists of declarations.
 };

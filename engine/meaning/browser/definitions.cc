@@ -84,11 +84,16 @@ std::string plainFontValue(const std::string& name, const std::string& value) {
 Descriptors importDescriptors(const css::Tree& tree) {
   Descriptors descriptors;
   for (const uint32_t at : tree.components(tree.items()[0].head)) {
+    if (descriptors.empty()) {
+      const bool isWrapped = tree[at].kind == TokenKind::kFunction;
+      const uint32_t url = isWrapped ? tree.skipTrivia(tree.inside(at)) : at;
+      descriptors["url"] = cssString(url < tree.size() ? tree.value(url) : "");
+      continue;
+    }
+    if (tree.is(at, TokenKind::kIdent, "all")) continue;
     const std::string_view text = tree.text({at, tree.after(at)});
     const bool isLayer = nameAt(tree, at) == "layer";
-    descriptors[std::string(descriptors.empty() ? "url"
-                            : isLayer           ? "layer"
-                                                : kImportConditions)] += cat(text, ' ');
+    descriptors[std::string(isLayer ? "layer" : kImportConditions)] += cat(text, ' ');
   }
   return descriptors;
 }
@@ -117,9 +122,11 @@ Definitions definitionsOf(const Sheet& sheet, Chromium& chromium) {
     const Part& part = sheet.parts[index];
     const bool isPage = part.role == Role::kPropertyList && part.name == "page";
     if (!part.isLive || (part.role != Role::kDefinition && !isPage)) continue;
-    const css::Tree tree(
-        isPage ? chromium.answer(Question::kSerialize, sheet.tree.text(sheet.item(index).tokens))
-               : part.serialization);
+    const std::string_view written = sheet.tree.text(sheet.item(index).tokens);
+    // Chromium leaves out the conditions of an @import whose supports() fails.
+    std::string_view text = part.name == "import" ? written : part.serialization;
+    if (isPage) text = chromium.answer(Question::kSerialize, written);
+    const css::Tree tree(text);
     if (tree.items().empty()) continue;
     Descriptors descriptors = descriptorsOf(tree, part.name);
     if (descriptors.empty()) continue;

@@ -18,7 +18,9 @@ class Document {
   uint32_t add(const Chain& chain);
   // As js/browser/page-trials.cjs builds it: parents come first, and siblings are in order.
   Json toJson() const;
-  // The tree that holds this element.
+  // The first element of the tree that `add` made for this one.
+  uint32_t topOf(uint32_t element) const { return elements_[element].top; }
+  // That tree.
   std::string html(uint32_t element) const;
   // The element as a selector, with the states that its attributes stand for: `a.b:hover`.
   std::string describe(uint32_t element) const;

@@ -1,5 +1,6 @@
 #include "engine/meaning/browser/doubts.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "engine/base/text.h"
@@ -9,18 +10,6 @@ namespace fuzzer::meaning::browser {
 namespace {
 
 using css::kNone;
-
-// Properties of one family may set or adjust each other's values.
-std::string_view familyOf(std::string_view property) {
-  if (property.starts_with("--")) return "--";
-  const std::string_view word = split(unprefixed(property), "-")[0];
-  if (isOneOf(word, "top right bottom left")) return "inset";
-  if (isOneOf(word, "width height inline block min max logical")) return "size";
-  if (isOneOf(word, "position float")) return "display";
-  if (isOneOf(word, "translate rotate scale")) return "transform";
-  if (isOneOf(word, "align justify")) return "place";
-  return word;
-}
 
 bool isDropped(const Sheet& sheet, uint32_t index) {
   const uint32_t parent = sheet.item(index).parent;
@@ -64,6 +53,36 @@ Evidence refusal(const Sheets& sheets, uint32_t index, const Verdict& verdict) {
 }  // namespace
 
 Doubts::Doubts(const Sheets& sheets, const Referee& referee) {
+  doubtUnsupported(sheets, referee);
+  doubtNewVariables(sheets);
+}
+
+// A tool may lower a feature to variables of its own, which it expects some sheet to define.
+void Doubts::doubtNewVariables(const Sheets& sheets) {
+  std::unordered_set<std::string> known;
+  for (uint32_t at = 0; at < sheets[0]->tree.size(); ++at) {
+    const css::Tree& tree = sheets[0]->tree;
+    if (tree[at].kind == css::TokenKind::kIdent && tree.isDashed(at))
+      known.insert(lowercase(tree.value(at)));
+  }
+  const Sheet& after = *sheets[1];
+  for (uint32_t index = 0; index < after.size(); ++index) {
+    const Part& part = after.parts[index];
+    if (part.role != Role::kDeclaration) continue;
+    const auto isNew = [&](const std::string& name) { return !known.contains(lowercase(name)); };
+    if (part.name.starts_with("--") && isNew(part.name)) newVariables_.insert(part.name);
+    // They come in pairs, as switches. One alone is simply misnamed.
+    if (std::ranges::count_if(variablesIn(after.tree, after.item(index).head), isNew) < 2) continue;
+    if (reason_.empty())
+      reason_ = cat('`', excerpt(after.ownText(index)), "` relies on new variables.");
+    cast(after, index);
+  }
+  if (reason_.empty() && !newVariables_.empty()) {
+    reason_ = cat("Only the second stylesheet has ", *newVariables_.begin(), '.');
+  }
+}
+
+void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
   std::array<std::unordered_set<std::string>, 2> heads;
   std::array<std::unordered_set<std::string>, 2> wholes;
   for (size_t side = 0; side < 2; ++side) {
@@ -133,7 +152,7 @@ void Doubts::cast(const Sheet& sheet, uint32_t index) {
 bool Doubts::coverProperty(std::string_view property, std::string_view value) const {
   const bool hasColor = contains(value, "rgb") || contains(value, "color") ||
                         contains(value, "lab(") || contains(value, "lch(");
-  return coverAll_ || covered_.contains(familyOf(property)) ||
+  return coverAll_ || newVariables_.contains(property) || covered_.contains(familyOf(property)) ||
          (hasColor && covered_.contains("color"));
 }
 

@@ -24,10 +24,13 @@ class Doubts {
   const std::vector<Evidence>& invalidItems() const { return invalidItems_; }
 
  private:
+  void doubtUnsupported(const Sheets& sheets, const Referee& referee);
+  void doubtNewVariables(const Sheets& sheets);
   void cast(const Sheet& sheet, uint32_t index);
 
   bool coverAll_ = false;
   std::set<std::string, std::less<>> covered_;
+  std::set<std::string, std::less<>> newVariables_;
   std::string reason_;
   std::vector<Evidence> invalidItems_;
 };

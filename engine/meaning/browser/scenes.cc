@@ -15,7 +15,7 @@ using css::kNone;
 using css::TokenKind;
 
 constexpr size_t kMaxScenes = 160;
-constexpr size_t kMaxStagedBytes = 8 << 20;
+constexpr size_t kMaxStagedBytes = 16 << 20;
 constexpr double kMaxSize = 100'000;
 constexpr double kContainerFontSize = 18;
 
@@ -121,15 +121,18 @@ class Scriptwriter {
     std::set<std::string> undefined;
     std::set<std::string> defined;
     bool hasImportant = false;
+    bool hasLightDark = false;
     for (const Sheet* sheet : sheets_) {
       for (uint32_t index = 0; index < sheet->size(); ++index) {
         if (sheet->parts[index].role != Role::kDeclaration) continue;
         hasImportant |= sheet->item(index).isImportant;
+        hasLightDark |= contains(sheet->parts[index].spelling, "light-dark(");
         defined.insert(sheet->parts[index].name);
-        undefined.merge(variablesIn(sheet->tree, sheet->item(index).head));
+        if (sheet == sheets_[0]) undefined.merge(variablesIn(sheet->tree, sheet->item(index).head));
       }
     }
     if (hasImportant) add({.hasInlineStyles = true}, "");
+    if (hasLightDark) add({.isDark = true}, "");
     std::erase_if(undefined, [&](const std::string& name) { return defined.contains(name); });
     // A large sheet's undefined variables are hooks with fallbacks, and not worth three scenes.
     if (undefined.empty() || sheets_[0]->size() > kSmallSheet) return;
@@ -260,6 +263,7 @@ std::vector<std::string> Scene::describe() const {
     phrases.push_back(cat("where ", trim(condition), " applies"));
   }
   for (const auto& [name, value] : variables) phrases.push_back(cat("with ", name, ": ", value));
+  if (isDark) phrases.emplace_back("with color-scheme: dark");
   if (!hasNamedContainer) phrases.emplace_back("in a container without a name");
   if (hasInlineStyles) phrases.emplace_back("against a style attribute");
   return phrases;

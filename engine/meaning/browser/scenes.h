@@ -29,6 +29,7 @@ struct Scene {
   int height = 720;
   Pretence pretence;
   std::map<std::string, std::string> variables;  // Custom properties that everything inherits.
+  bool isDark = false;                           // The color-scheme that everything inherits.
   bool hasNamedContainer = true;
   bool hasInlineStyles = false;  // They tell important declarations from others.
 

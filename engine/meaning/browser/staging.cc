@@ -1,5 +1,7 @@
 #include "engine/meaning/browser/staging.h"
 
+#include <utility>
+
 #include "engine/base/text.h"
 #include "engine/meaning/browser/feature_query.h"
 #include "engine/meaning/browser/pseudo.h"
@@ -38,6 +40,7 @@ class Stager {
     for (uint32_t index = 0; index < sheet_.size();) {
       const css::Item& item = sheet_.item(index);
       const Part& part = sheet_.parts[index];
+      dropStraySemicolonsBefore(index);
       if (isLeftOut(index)) {
         replace(item.tokens, "");
       } else if (part.isLive && part.role == Role::kDeclaration && !isMarked[item.parent]) {
@@ -61,6 +64,18 @@ class Stager {
     out_ += tree_.text({copied_, range.begin});
     out_ += text;
     copied_ = range.end;
+  }
+
+  // The spec skips them in any block. In a list of rules, Chromium drops the next rule with them.
+  void dropStraySemicolonsBefore(uint32_t index) {
+    const css::Item& item = sheet_.item(index);
+    if (item.parent == kNone) return;
+    const auto known =
+        endsOfLastChild_.try_emplace(item.parent, sheet_.item(item.parent).block + 1).first;
+    for (uint32_t at = std::exchange(known->second, item.tokens.end); at < item.tokens.begin;
+         ++at) {
+      if (tree_[at].kind == TokenKind::kSemicolon) replace({at, at + 1}, "");
+    }
   }
 
   std::string keyframesKey(uint32_t index) const {
@@ -180,6 +195,7 @@ class Stager {
   uint32_t side_;
   const Pretence& pretence_;
   std::map<std::string, uint32_t> lastKeyframes_;
+  std::map<uint32_t, uint32_t> endsOfLastChild_;
   std::string out_;
   uint32_t copied_ = 0;
 };

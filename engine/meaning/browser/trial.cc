@@ -37,6 +37,7 @@ bool isPlantable(const std::string& property) {
 std::string stageStyle(const Script& script, const Scene& scene) {
   std::string style;
   if (script.hasContainerQueries) style = "container-type:size!important;";
+  if (scene.isDark) style += "color-scheme:dark!important;";
   if (scene.hasNamedContainer && !script.containerNames.empty()) {
     style += cat("container-name:", join(script.containerNames, " "), "!important;");
   }
@@ -55,7 +56,63 @@ Trial::Trial(const Sheets& sheets, std::string_view property)
   addBlocks(0);
   addBlocks(1);
   addOverlaps();
+  chooseReadings();
   for (Probe& probe : probes_) probe.element = document_.add(probe.chain);
+}
+
+void Trial::chooseReadings() {
+  Names all;
+  std::array<std::map<std::string, std::string>, 2> definitions;
+  for (const Block& block : blocks_) {
+    if (isSmall_) all.insert(block.longhands.begin(), block.longhands.end());
+    for (const uint32_t index : block.declarations) {
+      const Part& part = sheets_[block.side]->parts[index];
+      if (part.name.starts_with("--")) definitions[block.side][part.name] += part.spelling;
+    }
+  }
+  Names respelled;
+  for (const auto& [name, text] : definitions[0]) {
+    if (definitions[1][name] != text) respelled.insert(name);
+  }
+  for (Probe& probe : probes_) {
+    probe.read = isSmall_ ? all : atStake(probe, respelled);
+    if (!property_.empty())
+      std::erase_if(probe.read, [&](const auto& name) { return name != property_; });
+    if (!probe.read.empty()) continue;
+    for (const uint32_t block : probe.blocks) blocks_[block].isSpared = true;
+  }
+  std::erase_if(probes_, [](const Probe& probe) { return probe.read.empty(); });
+}
+
+// The longhands of each family of properties that the probe's blocks do not write alike in both
+// sheets, or that use one of these variables.
+Names Trial::atStake(const Probe& probe, const Names& variables) const {
+  std::map<std::string_view, std::array<std::string, 2>> written;
+  const auto keyOf = [](std::string_view name) {
+    return name.starts_with("--") ? name : familyOf(name);
+  };
+  for (const uint32_t index : probe.blocks) {
+    const Block& block = blocks_[index];
+    const Sheet& sheet = *sheets_[block.side];
+    for (const uint32_t declaration : block.declarations) {
+      const Part& part = sheet.parts[declaration];
+      std::string text = block.path + part.spelling;
+      for (const std::string& name : variablesIn(sheet.tree, sheet.item(declaration).head)) {
+        if (variables.contains(name)) text += cat(block.side);
+      }
+      std::set<std::string_view> keys;
+      for (const std::string& name : part.longhands) keys.insert(keyOf(name));
+      for (const std::string_view key : keys) written[key][block.side] += text;
+    }
+  }
+  Names names;
+  for (const uint32_t index : probe.blocks) {
+    for (const std::string& name : blocks_[index].longhands) {
+      const auto& texts = written.at(keyOf(name));
+      if (texts[0] != texts[1]) names.insert(name);
+    }
+  }
+  return names;
 }
 
 void Trial::addBlocks(uint32_t side) {
@@ -69,6 +126,9 @@ void Trial::addBlocks(uint32_t side) {
     if (blockOf[parent] == kNone) {
       blockOf[parent] = static_cast<uint32_t>(blocks_.size());
       blocks_.push_back({side, parent});
+      for (uint32_t at = parent; at != kNone; at = sheet.item(at).parent) {
+        blocks_.back().path += sheet.parts[at].spelling + '\n';
+      }
     }
     Block& block = blocks_[blockOf[parent]];
     block.declarations.push_back(index);
@@ -117,10 +177,7 @@ void Trial::addOverlaps() {
 
 void Trial::addOverlap(uint32_t first, uint32_t second) {
   const size_t most = isSmall_ ? kMaxWitnessesPerOverlap : 1;
-  const auto add = [&](Chain chain) {
-    const uint32_t probe = addProbe(std::move(chain));
-    probes_[probe].blocks.insert({first, second});
-  };
+
   const auto isInheritedFrom = [&](uint32_t block, const Chain& chain) {
     return isSmall_ && chain.back().pseudoElement.empty() && !blocks_[block].longhands.empty() &&
            blocks_[block].longhands.begin()->starts_with("--");
@@ -129,6 +186,12 @@ void Trial::addOverlap(uint32_t first, uint32_t second) {
     for (size_t j = 0; j < std::min(most, blocks_[second].probes.size()); ++j) {
       const Chain a = probes_[blocks_[first].probes[i]].chain;
       const Chain b = probes_[blocks_[second].probes[j]].chain;
+      const auto add = [&](Chain chain) {
+        const uint32_t probe = addProbe(std::move(chain));
+        for (const uint32_t source : {blocks_[first].probes[i], blocks_[second].probes[j]}) {
+          probes_[probe].blocks.merge(std::set(probes_[source].blocks));
+        }
+      };
       if (a.back().pseudoElement == b.back().pseudoElement) {
         if (auto both = overlap(a, b)) add(std::move(*both));
       }
@@ -139,7 +202,21 @@ void Trial::addOverlap(uint32_t first, uint32_t second) {
   }
 }
 
-bool Trial::isTriggered(const Probe& probe, const Names& triggers) const {
+bool Trial::isShown(const Probe& probe, const Script::Entry& entry) const {
+  const Names& triggers = entry.triggers;
+  if (entry.scene.hasInlineStyles && !isSmall_) {
+    // Importance that stays as it was needs no second look.
+    std::array<Names, 2> important;
+    for (const uint32_t index : probe.blocks) {
+      const Sheet& sheet = *sheets_[blocks_[index].side];
+      for (const uint32_t at : blocks_[index].declarations) {
+        const auto& names = sheet.parts[at].longhands;
+        if (sheet.item(at).isImportant)
+          important[blocks_[index].side].insert(names.begin(), names.end());
+      }
+    }
+    return important[0] != important[1];
+  }
   if (isSmall_ || triggers.empty()) return true;
   return std::ranges::any_of(probe.blocks, [&](uint32_t block) {
     const Sheet& sheet = *sheets_[blocks_[block].side];
@@ -169,46 +246,43 @@ Json Trial::requestFor(const std::vector<uint32_t>& scenes, const Reading* only)
     if (isNew) lists.push_back(names);
     return entry->second;
   };
-  Names all;
-  for (const Block& block : blocks_) {
-    if (isSmall_) all.insert(block.longhands.begin(), block.longhands.end());
-  }
 
   Json probes = Json::array();
   for (const Probe& probe : probes_) {
     if (only && &probe != &probes_[only->probe]) continue;
-    Names read = all;
     Names planted;
     std::vector<uint32_t> markers;
     for (const uint32_t index : probe.blocks) {
       const Block& block = blocks_[index];
       markers.push_back(markerOf(block.side, block.item));
-      if (!isSmall_) read.insert(block.longhands.begin(), block.longhands.end());
+
       if (block.side == 1) continue;
       std::ranges::copy_if(block.longhands, std::inserter(planted, planted.end()), isPlantable);
     }
-    if (!property_.empty())
-      std::erase_if(read, [&](const auto& name) { return name != property_; });
+
     for (size_t i = 0; only && i < blocks_.size() && blocks_[i].side == 0; ++i) {
       markers.push_back(markerOf(0, blocks_[i].item));
     }
-    probes.push_back(Json::array(
-        {probe.element, probe.chain.back().pseudoElement, listOf(read), listOf(planted), markers}));
+    probes.push_back(
+        Json::array({probe.element, probe.chain.back().pseudoElement, listOf(probe.read),
+                     listOf(planted), markers, document_.topOf(probe.element)}));
   }
 
   Json texts = Json::array();
   Json shown = Json::array();
   std::map<Pretence, size_t> textIndices;
   for (const uint32_t index : scenes) {
-    const auto& [scene, triggers] = script_.entries[index];
-    const auto [entry, isNew] = textIndices.try_emplace(scene.pretence, texts.size());
+    const Scene& scene = script_.entries[index].scene;
+    std::vector<uint32_t> chosen;
+    for (uint32_t probe = 0; probe < probes.size(); ++probe) {
+      if (only || isShown(probes_[probe], script_.entries[index])) chosen.push_back(probe);
+    }
+    const auto [entry, isNew] =
+        textIndices.try_emplace(chosen.empty() ? Pretence() : scene.pretence, texts.size());
     for (uint32_t side = 0; isNew && side < 2; ++side) {
       texts.push_back(only && side == 1 ? "" : staged(*sheets_[side], side, scene.pretence));
     }
-    std::vector<uint32_t> chosen;
-    for (uint32_t probe = 0; probe < probes.size(); ++probe) {
-      if (only || isTriggered(probes_[probe], triggers)) chosen.push_back(probe);
-    }
+
     shown.push_back(
         Json::array({Json::array({entry->second, entry->second + 1}), scene.width, scene.height,
                      stageStyle(script_, scene), scene.hasInlineStyles, chosen}));

@@ -45,13 +45,16 @@ class Trial {
   struct Block {
     uint32_t side = 0;
     uint32_t item = 0;
+    std::string path;  // The spellings of it and its ancestors.
     std::vector<uint32_t> declarations;
     std::set<std::string> longhands;
-    std::vector<uint32_t> probes;
+    std::vector<uint32_t> probes;  // Until those with nothing to read are dropped.
+    bool isSpared = false;         // One of them was.
   };
   struct Probe {
     Chain chain;
     std::set<uint32_t> blocks;  // Those it was made for.
+    std::set<std::string> read;
     uint32_t element = 0;
   };
 
@@ -59,7 +62,9 @@ class Trial {
   uint32_t addProbe(Chain chain);
   void addOverlaps();
   void addOverlap(uint32_t first, uint32_t second);
-  bool isTriggered(const Probe& probe, const std::set<std::string>& triggers) const;
+  void chooseReadings();
+  std::set<std::string> atStake(const Probe& probe, const std::set<std::string>& variables) const;
+  bool isShown(const Probe& probe, const Script::Entry& entry) const;
   Json requestFor(const std::vector<uint32_t>& scenes, const Reading* only) const;
   std::vector<uint32_t> offsetsFor(const Reading& reading, const Json& followedUp) const;
 

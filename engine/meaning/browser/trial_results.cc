@@ -9,8 +9,6 @@
 
 namespace fuzzer::meaning::browser {
 
-using css::kNone;
-
 std::vector<Reading> Trial::readingsOf(const Json& result) const {
   std::vector<Reading> readings;
   if (!result.is_object()) return readings;
@@ -40,22 +38,20 @@ std::string Trial::blindSpot(const Json& result) const {
   }
   const auto forEachDeclaration = [&](const auto& visit) {
     for (const Block& block : blocks_) {
-      const Sheet& sheet = *sheets_[block.side];
-      std::string path;
-      for (uint32_t at = block.item; at != kNone; at = sheet.item(at).parent) {
-        path += sheet.parts[at].spelling + '\n';
+      for (const uint32_t index : block.declarations) {
+        const Part& part = sheets_[block.side]->parts[index];
+        visit(block, part, block.path + part.spelling);
       }
-      for (const uint32_t index : block.declarations) visit(block, sheet.parts[index], path);
     }
   };
   std::array<std::unordered_set<std::string>, 2> written;
-  forEachDeclaration([&](const Block& block, const Part& part, const std::string& path) {
-    written[block.side].insert(path + part.spelling);
+  forEachDeclaration([&](const Block& block, const Part&, const std::string& key) {
+    written[block.side].insert(key);
   });
   std::string reason;
-  forEachDeclaration([&](const Block& block, const Part& part, const std::string& path) {
-    if (!reason.empty() || written[1 - block.side].contains(path + part.spelling)) return;
-    if (!reached.contains(markerOf(block.side, block.item))) {
+  forEachDeclaration([&](const Block& block, const Part& part, const std::string& key) {
+    if (!reason.empty() || written[1 - block.side].contains(key)) return;
+    if (!block.isSpared && !reached.contains(markerOf(block.side, block.item))) {
       reason = cat("No element could be made for `",
                    excerpt(sheets_[block.side]->ownText(block.item)), "` to apply to.");
     }

@@ -1,6 +1,7 @@
 #include "engine/meaning/browser/values.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -23,7 +24,7 @@ constexpr double kHuge = 1e7;
 constexpr int kMaxStrayChannels = 48;
 
 constexpr std::string_view kColorFunctions =
-    "rgb rgba hsl hsla hwb lab lch oklab oklch color color-mix contrast-color";
+    "rgb rgba hsl hsla hwb lab lch oklab oklch color color-mix contrast-color light-dark";
 constexpr std::string_view kMathFunctions =
     "calc min max clamp round mod rem abs sign sin cos tan asin acos atan atan2 pow sqrt hypot log "
     "exp";
@@ -135,8 +136,11 @@ Match matchAtoms(const Tree& a, uint32_t i, const Tree& b, uint32_t j, Chromium&
         (first.empty() && isEvaluated(a, i)) || (second.empty() && isEvaluated(b, j));
     return isOpaque ? Match::kUnsure : Match::kUnequal;
   }
-  if (first.starts_with("color(") && second.starts_with("color("))
-    return matchColors(first, second);
+  if (first.starts_with("color(") && second.starts_with("color(")) {
+    const auto schemes = std::array{split(first, "|"), split(second, "|")};
+    return std::max(matchColors(schemes[0].front(), schemes[1].front()),
+                    matchColors(schemes[0].back(), schemes[1].back()));
+  }
   const Tree c(first);
   const Tree d(second);
   if (areAlike(c, c.all(), d, d.all())) return Match::kEqual;
@@ -169,8 +173,13 @@ Match matchRepeating(std::string_view before, std::string_view after, Chromium& 
   return worst;
 }
 
-std::string withoutEasingNames(std::string_view list) {
-  static const std::map<std::string_view, std::string_view> kCurves = {
+// Easing curves have names, and compositing operators have older ones.
+std::string withoutSynonyms(std::string_view list) {
+  static const std::map<std::string_view, std::string_view> kSynonyms = {
+      {"xor", "exclude"},
+      {"source-over", "add"},
+      {"source-out", "subtract"},
+      {"source-in", "intersect"},
       {"linear", "cubic-bezier(0, 0, 1, 1)"},
       {"ease", "cubic-bezier(0.25, 0.1, 0.25, 1)"},
       {"ease-in", "cubic-bezier(0.42, 0, 1, 1)"},
@@ -178,7 +187,7 @@ std::string withoutEasingNames(std::string_view list) {
       {"ease-in-out", "cubic-bezier(0.42, 0, 0.58, 1)"}};
   std::vector<std::string_view> pieces = split(list, ", ");
   for (std::string_view& piece : pieces) {
-    if (kCurves.contains(piece)) piece = kCurves.at(piece);
+    if (kSynonyms.contains(piece)) piece = kSynonyms.at(piece);
   }
   return join(pieces, ", ");
 }
@@ -258,8 +267,8 @@ Match matchComputed(std::string_view property, std::string_view before, std::str
   if (property == "font-family" || property == "will-change") {
     return distinctEntries(before) == distinctEntries(after) ? Match::kEqual : Match::kUnequal;
   }
-  if (property.ends_with("timing-function")) {
-    return matchRepeating(withoutEasingNames(before), withoutEasingNames(after), chromium);
+  if (property.ends_with("timing-function") || property == "mask-composite") {
+    return matchRepeating(withoutSynonyms(before), withoutSynonyms(after), chromium);
   }
   if (property == "quotes" && isBlank(before) && isBlank(after)) return Match::kEqual;
   if (isRepeatingList(property)) return matchRepeating(before, after, chromium);

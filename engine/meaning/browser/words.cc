@@ -25,6 +25,17 @@ std::string_view unprefixed(std::string_view name) {
   return dash == std::string_view::npos ? name : name.substr(dash + 1);
 }
 
+std::string_view familyOf(std::string_view property) {
+  if (property.starts_with("--")) return "--";
+  const std::string_view word = split(unprefixed(property), "-")[0];
+  if (isOneOf(word, "top right bottom left")) return "inset";
+  if (isOneOf(word, "width height inline block min max logical")) return "size";
+  if (isOneOf(word, "position float")) return "display";
+  if (isOneOf(word, "translate rotate scale")) return "transform";
+  if (isOneOf(word, "align justify")) return "place";
+  return word;
+}
+
 std::string cssString(std::string_view text) {
   std::string out = "\"";
   for (const char c : text) {

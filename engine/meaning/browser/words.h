@@ -14,6 +14,8 @@ namespace fuzzer::meaning::browser {
 bool isOneOf(std::string_view word, std::string_view words);
 // "-webkit-mask" gives "mask".
 std::string_view unprefixed(std::string_view name);
+// Properties of one family may set or adjust each other's values.
+std::string_view familyOf(std::string_view property);
 // As a CSS string.
 std::string cssString(std::string_view text);
 // As a CSS identifier. It starts with a letter or two dashes.
