@@ -26,15 +26,26 @@ std::string_view spaceAround(std::string_view text, size_t at) {
 }
 
 std::string changeOf(const Tree& first, const Tree& second, const Item* item, uint32_t offset) {
+  const uint32_t token = tokenAt(first, offset);
+  const std::string_view place = item != nullptr ? placeOf(first, *item, token) : "";
+  // A first run that only lowercases an at-rule's name leaves every kind of change to the second.
+  if (place == kInPrelude) {
+    return cat("reformats ",
+               first.is(item->tokens.begin, kAtKeyword, "import") ? "an @import" : place);
+  }
+  const std::string where = item != nullptr ? cat(" in ", place) : " between rules";
   const std::string_view was = spaceAround(first.source(), offset);
   const std::string_view is = spaceAround(second.source(), offset);
-  const uint32_t token = tokenAt(first, offset);
-  if (item != nullptr && holds(first, item->ownTokens(), kComment)) return "lays out comments anew";
-  if (was == is) return cat("respells ", nounOf(first, token));
-  if (item != nullptr && first.trimmed(item->head).empty()) return "changes a lone space";
-  if (std::ranges::count(was, '\n') != std::ranges::count(is, '\n')) return "breaks lines anew";
-  if (contains(was, "\n")) return "indents anew";
-  return is.size() > was.size() ? "adds a space" : "drops a space";
+  if (was == is) return cat("respells ", nounOf(first, token), where);
+  const bool movesLines = contains(was, "\n") || contains(is, "\n");
+  if (item != nullptr) {
+    // Formatters keep the rows of a grid, and take their own line breaks for rows.
+    if (movesLines && lowercase(propertyOf(first, item)).starts_with("grid"))
+      return "lays out a grid anew";
+    if (holds(first, item->ownTokens(), kComment)) return cat("moves a comment", where);
+    if (first.trimmed(item->head).empty()) return "changes the space in an empty value";
+  }
+  return cat(movesLines ? "breaks or indents lines anew" : "changes spacing", where);
 }
 
 }  // namespace
@@ -46,10 +57,7 @@ Difference instability(const Tree& first, const Tree& second) {
   const uint32_t token = tokenAt(first, offset);
   const Item* item = itemAt(first, offset);
   if (item != nullptr && token >= item->ownTokens().end) item = nullptr;
-  const std::string symptom =
-      cat(changeOf(first, second, item, offset),
-          item != nullptr ? cat(" in ", placeOf(first, *item, token)) : " between rules",
-          " on a second run");
+  const std::string symptom = cat(changeOf(first, second, item, offset), " on a second run");
   Evidence evidence{.property = propertyOf(first, item),
                     .before = excerpt(was, 0, static_cast<uint32_t>(was.size()), offset),
                     .after = excerpt(is, 0, static_cast<uint32_t>(is.size()), offset),

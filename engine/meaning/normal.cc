@@ -1,6 +1,7 @@
 #include "engine/meaning/normal.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "engine/base/text.h"
@@ -41,6 +42,18 @@ bool canEdgeOperand(const Tree& tree, uint32_t token) {
   const css::TokenKind kind = tree[token].kind;
   return tree[token].isNumeric() || kind == kFunction || kind == kOpenParen ||
          kind == kCloseParen || (kind == kIdent && isMathKeyword(tree.value(token)));
+}
+
+// As the value of a custom property.
+bool isAlwaysValid(const Tree& tree, Range value) {
+  for (uint32_t at = value.begin; at < value.end; ++at) {
+    const css::TokenKind kind = tree[at].kind;
+    if (kind == kBadString || kind == kBadUrl || kind == kSemicolon || tree.isDelim(at, '!') ||
+        (tree[at].isCloser() && tree.partner(at) == css::kNone) ||
+        (kind == kFunction && isSubstitution(standardName(tree, at))))
+      return false;
+  }
+  return true;
 }
 
 double hexValue(std::string_view digits, std::string_view wildcard) {
@@ -118,8 +131,7 @@ uint32_t Normalizer::readToken(uint32_t at, uint32_t end) {
     if (separatesNothing) return next;
   }
   Atom& atom = add(at);
-  if (frame_.dialect == Dialect::kSelector && atom.name == "|" && at + 1 < end &&
-      tree_.isDelim(at, '|')) {
+  if (frame_.dialect == Dialect::kSelector && tree_.isDelim(at, '|')) {
     const uint32_t next = tree_.skipTrivia({at + 1, end});
     if (next < end && tree_.isDelim(next, '|') && !hasWhitespace(tree_, {at + 1, next})) {
       atom.name = "||";
@@ -129,29 +141,39 @@ uint32_t Normalizer::readToken(uint32_t at, uint32_t end) {
   atom.isSpaced = spaceCountsBefore(atom, end);
   if (token.isOpener()) return readOpener(at);
   if (token.isNumeric()) {
-    atom.number = tree_.number(at);
-    atom.isInteger = token.kind == kNumber && token.isInteger;
-    atom.isCaseless = !atom.name.starts_with("--");
-    // Of `initial-letter: 1.5 2`, only the second is an integer.
-    if (atoms_.size() == 2 && atoms_[0].name.ends_with("initial-letter")) {
-      atom.integers = Integers::kNo;
-    }
+    readNumber(atom);
   } else if (token.kind == kIdent) {
     readIdent(atom);
   } else if (token.kind == kHash) {
-    const bool isId =
-        frame_.dialect == Dialect::kSelector ||
-        (frame_.hasNames && frame_.integers != Integers::kOnceSubstituted &&
-         (frame_.opener == css::kNone || standardName(tree_, frame_.opener) == "element"));
-    atom.isCaseless = !isId && isHexColour(atom.name);
-    // `#\31 a` is an id selector, and `#1a` is none.
-    atom.number = isId && token.isId ? 1 : 0;
+    readHash(atom);
   } else if (token.kind == kString) {
     atom.isCaseless = frame_.hasLanguages;
   } else {
-    readPunctuation(at);
+    return std::max(atom.tokens.end, readPunctuation(at));
   }
   return atom.tokens.end;
+}
+
+void Normalizer::readNumber(Atom& atom) const {
+  atom.number = tree_.number(atom.tokens.begin);
+  if (frame_.isMath && atom.number == 0 && std::signbit(atom.number)) atom.secondNumber = 1;
+  atom.isInteger = atom.kind == kNumber && tree_[atom.tokens.begin].isInteger;
+  atom.isCaseless = !atom.name.starts_with("--");
+  // Of `initial-letter: 1.5 2`, only the second is an integer.
+  if (atoms_.size() == 2 && standardName(tree_, atoms_[0].tokens.begin) == "initial-letter") {
+    atom.integers = Integers::kNo;
+  }
+}
+
+void Normalizer::readHash(Atom& atom) const {
+  bool isId = frame_.dialect == Dialect::kSelector;
+  if (!isId && frame_.hasNames) {
+    isId = frame_.opener == css::kNone ? frame_.integers == Integers::kNo
+                                       : standardName(tree_, frame_.opener) == "element";
+  }
+  atom.isCaseless = !isId && isHexColour(atom.name);
+  // `#\31 a` is an id selector, and `#1a` is none.
+  atom.number = isId && tree_[atom.tokens.begin].isId ? 1 : 0;
 }
 
 void Normalizer::readIdent(Atom& atom) const {
@@ -173,8 +195,14 @@ void Normalizer::readIdent(Atom& atom) const {
     case Dialect::kSyntax:
       atom.isCaseless = equalsIgnoringCase(atom.name, "returns");
       break;
+    case Dialect::kBraces: {
+      // What reads as a property's name.
+      const uint32_t next = tree_.skipTrivia({atom.tokens.end, tree_.size()});
+      atom.isCaseless =
+          isCssWideKeyword(atom.name) || (next < tree_.size() && tree_[next].kind == kColon);
+      break;
+    }
     case Dialect::kValue:
-    case Dialect::kBraces:
       atom.isCaseless = !frame_.hasNames || isCssWideKeyword(atom.name);
       if (frame_.hasLanguages) atom.kind = kString;
       break;
@@ -183,11 +211,15 @@ void Normalizer::readIdent(Atom& atom) const {
 }
 
 // A colon starts a value in a feature or a parameter, and a comma may end one.
-void Normalizer::readPunctuation(uint32_t at) {
+uint32_t Normalizer::readPunctuation(uint32_t at) {
   const Atom* before = previous();
   const css::TokenKind kind = tree_[at].kind;
   if (kind == kColon && frame_.dialect == Dialect::kCondition && before != nullptr &&
       before->kind == kIdent) {
+    // Any such value is supported, so which one it is makes no difference.
+    if (frame_.testsSupport && frame_.opener != css::kNone && before->name.starts_with("--") &&
+        isAlwaysValid(tree_, {at + 1, tree_.partner(frame_.opener)}))
+      return tree_.partner(frame_.opener);
     const Frame value = frameOfValue(before->tokens.begin);
     frame_.dialect = value.dialect;
     frame_.hasNames = value.hasNames;
@@ -197,6 +229,7 @@ void Normalizer::readPunctuation(uint32_t at) {
   } else if (kind == kComma && frame_.hasLeadingInteger) {
     frame_.integers = Integers::kNo;
   }
+  return at + 1;
 }
 
 uint32_t Normalizer::readOpener(uint32_t at) {
@@ -284,9 +317,7 @@ bool Normalizer::spaceCountsBefore(const Atom& atom, uint32_t end) const {
     case Dialect::kSyntax:
       return isDelim(*before, "<") || isDelim(atom, ">+#");
     default:
-      // The dots of a layer's name. Any other value could not hold one.
-      return frame_.integers != Integers::kOnceSubstituted &&
-             (isDelim(*before, ".") || isDelim(atom, "."));
+      return frame_.hasLayerNames && (isDelim(*before, ".") || isDelim(atom, "."));
   }
 }
 
@@ -299,7 +330,7 @@ bool Normalizer::isSpacedOperator(const Atom& atom, uint32_t end) const {
     return false;
   }
   const uint32_t next = tree_.skipTrivia({atom.tokens.end, end});
-  return next == end || tree_[next].isCloser() ||
+  return next == end || tree_[next].isCloser() || tree_[next].kind == kComma ||
          (hasWhitespace(tree_, {atom.tokens.end, next}) && canEdgeOperand(tree_, next));
 }
 

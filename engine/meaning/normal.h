@@ -40,7 +40,7 @@ struct Atom {
   css::Range tokens;
   std::string_view name;  // Without escapes. Or a unit, a delimiter, or what a string or url holds.
   double number = 0;
-  double secondNumber = 0;  // Of a notation.
+  double secondNumber = 0;  // Of a notation; or 1 for a zero that is negative where that counts.
 };
 
 // Whether they are the same token. `isSpaced` and `isInteger` are left to the caller.
@@ -64,6 +64,9 @@ class Normalizer {
     bool hasSelectors = false;       // In its parentheses, as @scope has.
     bool hasLanguages = false;       // Identifiers and strings are one, in any case.
     bool isParameterList = false;
+    bool hasLayerNames = false;
+    bool testsSupport = false;
+    bool isMath = false;
     uint32_t opener = css::kNone;
     uint32_t firstAtom = 0;
   };
@@ -81,8 +84,10 @@ class Normalizer {
   uint32_t readToken(uint32_t at, uint32_t end);
   uint32_t readOpener(uint32_t at);
   uint32_t readFormula(uint32_t opener);
+  uint32_t readPunctuation(uint32_t at);
   void readIdent(Atom& atom) const;
-  void readPunctuation(uint32_t at);
+  void readNumber(Atom& atom) const;
+  void readHash(Atom& atom) const;
   void close(css::Range tokens);
 
   Atom& add(uint32_t token);

@@ -32,7 +32,7 @@ Normalizer::Frame Normalizer::frameOfAtRule(uint32_t keyword) const {
   const std::string name = standardName(tree_, keyword);
   if (name == "media" || name == "supports" || name == "import" || name == "custom-media" ||
       name == "when" || name == "else") {
-    return {.dialect = Dialect::kCondition};
+    return {.dialect = Dialect::kCondition, .testsSupport = name == "supports"};
   }
   if (name == "container") return {.dialect = Dialect::kCondition, .hasNames = true};
   if (name == "scope") return {.hasSelectors = true};
@@ -40,7 +40,7 @@ Normalizer::Frame Normalizer::frameOfAtRule(uint32_t keyword) const {
     return {.dialect = Dialect::kSelector, .hasNames = true};
   }
   if (name == "function" || name == "mixin") return {.dialect = Dialect::kSyntax, .hasNames = true};
-  return {.hasNames = name != "font-feature-values"};
+  return {.hasNames = name != "font-feature-values", .hasLayerNames = name == "layer"};
 }
 
 Normalizer::Frame Normalizer::frameOfValue(uint32_t property) const {
@@ -71,6 +71,12 @@ Normalizer::Frame Normalizer::frameInside(uint32_t opener) const {
   }
   const std::string name = kind == kFunction ? standardName(tree_, opener) : "";
   if (dialect == Dialect::kSelector) return frameInsidePseudo(name);
+  if (name == "scope" && dialect == Dialect::kCondition) {
+    const uint32_t first = tree_.skipTrivia(tree_.inside(opener));
+    if (first < tree_.size() && (tree_[first].kind == kOpenParen || tree_.is(first, kIdent, "to")))
+      return {.hasSelectors = true};
+    return {.dialect = Dialect::kSelector, .hasNames = true};
+  }
   if (frame_.hasSelectors || name == "selector") {
     return {.dialect = Dialect::kSelector, .hasNames = true};
   }
@@ -78,17 +84,20 @@ Normalizer::Frame Normalizer::frameInside(uint32_t opener) const {
   if (dialect == Dialect::kSyntax) {
     return {.dialect = dialect, .hasNames = true, .isParameterList = true};
   }
-  if (isMathFunction(name)) return {};
+  if (isMathFunction(name) || (frame_.isMath && name.empty())) return {.isMath = true};
   if (name == "style" || name == "media" || name == "supports" || name == "scroll-state" ||
       (dialect == Dialect::kCondition && name.empty())) {
-    return {.dialect = Dialect::kCondition};
+    return {.dialect = Dialect::kCondition,
+            .testsSupport = name.empty() ? frame_.testsSupport : name == "supports"};
   }
-  Frame frame{.hasNames = frame_.hasNames || functionTakesNames(name)};
+  Frame frame{.hasNames = frame_.hasNames || functionTakesNames(name),
+              .hasLayerNames = name == "layer"};
   if (startsWithInteger(name)) {
     frame.integers = Integers::kYes;
     frame.hasLeadingInteger = true;
   } else if (isSubstitution(name)) {
     frame.integers = frame_.integers;
+    frame.isMath = frame_.isMath;
     frame.hasNames |= name.starts_with("--");
   }
   return frame;

@@ -119,7 +119,7 @@ std::optional<Difference> compare(const Tree& tree, const Item& item, const Entr
 Difference wrongEnd(const Tree& tree, const Item& item, const Entry& entry) {
   const bool isEarly = entry.end < tree.offset(item.tokens.end);
   return describe(tree,
-                  isEarly ? cat("ends ", nounOf(item.kind), " early, at ",
+                  isEarly ? cat("ends a rule or declaration early, at ",
                                 culpritAt(tree, std::max(entry.end, 1U) - 1))
                           : cat("reads past the end of ", nounOf(item.kind)),
                   &item, &entry);

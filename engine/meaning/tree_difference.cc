@@ -85,7 +85,15 @@ class Comparison {
     }
     blocks.input = input.rest();
     blocks.output = output.rest();
-    if (input.front().hasBlock()) open_.push_back({input.children(), output.children()});
+    if (input.front().hasBlock() && areOfOneSort(input.front(), output.front()))
+      open_.push_back({input.children(), output.children()});
+  }
+
+  // Otherwise their blocks are read by different rules.
+  bool areOfOneSort(const Item& a, const Item& b) const {
+    return a.kind == b.kind &&
+           (a.kind != ItemKind::kAtRule ||
+            equalsIgnoringCase(input_.value(a.tokens.begin), output_.value(b.tokens.begin)));
   }
 
   // A lost bracket or quote upsets every block around it, which is no further mistake.
@@ -137,7 +145,8 @@ class Comparison {
   }
 
   std::optional<Difference> compare(const Item& a, const Item& b) {
-    if (a.kind != b.kind || input_.text(a.ownTokens()) != output_.text(b.ownTokens())) {
+    if (a.kind != b.kind || a.hasBlock() != b.hasBlock() ||
+        input_.text(a.ownTokens()) != output_.text(b.ownTokens())) {
       if (auto difference = compareAtoms(a, b)) return difference;
     }
     auto symptom = compareShapes(a, b);
@@ -151,7 +160,9 @@ class Comparison {
     const auto [x, y] = std::ranges::mismatch(
         input.atoms, output.atoms,
         [&](const Atom& first, const Atom& second) { return areEqual(first, second, a); });
-    if (x == input.atoms.end() && y == output.atoms.end()) return std::nullopt;
+    if (x == input.atoms.end() && y == output.atoms.end() &&
+        (a.kind != b.kind || a.hasBlock() == b.hasBlock()))
+      return std::nullopt;
     input.at = output.at = x - input.atoms.begin();
     const uint32_t offset = input_.offset(std::min(input.token(), a.tokens.end - 1));
     return describe(symptomOf(input, output), &a, offset,
@@ -161,7 +172,7 @@ class Comparison {
   // What the atoms do not show.
   std::optional<std::string> compareShapes(const Item& a, const Item& b) {
     if (a.kind != b.kind) return cat("turns ", nounOf(a.kind), " into ", nounOf(b.kind));
-    if (a.hasBlock() != b.hasBlock()) return a.hasBlock() ? "drops a block" : "adds a block";
+
     if (a.isImportant != b.isImportant)
       return a.isImportant ? "drops !important" : "adds !important";
     if (declaresEncoding(input_, a) && !declaresEncoding(output_, b)) return "respells @charset";

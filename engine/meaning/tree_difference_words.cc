@@ -66,11 +66,12 @@ std::string_view placeOf(const Tree& tree, const Item& item, uint32_t token) {
   if (item.kind == ItemKind::kDeclaration) {
     const uint32_t first = tree.skipTrivia(item.head);
     if (token < item.head.begin) return "a declaration's name";
-    return first < item.head.end && tree[first].kind == kOpenCurly ? "a braced value" : "a value";
+    return first < item.head.end && tree[first].kind == kOpenCurly ? "a braced value" : kInValue;
   }
-  if (item.kind != ItemKind::kAtRule) return "a selector";
+  if (item.kind != ItemKind::kAtRule) return kInSelector;
   const std::string name = standardName(tree, item.tokens.begin);
-  return name == "media" || name == "custom-media" ? "a media query" : "an at-rule's prelude";
+  if (name == "custom-selector") return kInSelector;
+  return name == "media" || name == "custom-media" ? kInMediaQuery : kInPrelude;
 }
 
 uint32_t tokenAt(const Tree& tree, uint32_t offset) {

@@ -6,9 +6,13 @@
 #include <string_view>
 
 #include "engine/css/tree.h"
-#include "engine/meaning/evidence.h"
 
 namespace fuzzer::meaning {
+
+inline constexpr std::string_view kInValue = "a value";
+inline constexpr std::string_view kInSelector = "a selector";
+inline constexpr std::string_view kInMediaQuery = "a media query";
+inline constexpr std::string_view kInPrelude = "an at-rule's prelude";
 
 // "a declaration"
 std::string_view nounOf(css::ItemKind kind);
