@@ -17,31 +17,10 @@ using css::Range;
 using css::Tree;
 using enum css::TokenKind;
 
-bool isDelim(const Atom& atom, std::string_view delims) {
-  return atom.kind == kDelim && contains(delims, atom.name.substr(0, 1));
-}
-
-bool separatesCompounds(const Atom& atom) {
-  return atom.kind == kComma || isDelim(atom, ">+~") || (atom.kind == kDelim && atom.name == "||");
-}
-
 bool isHexColour(std::string_view name) {
   const size_t size = name.size();
   return (size == 3 || size == 4 || size == 6 || size == 8) &&
          std::ranges::all_of(name, isHexDigit);
-}
-
-bool hasWhitespace(const Tree& tree, Range trivia) {
-  for (uint32_t at = trivia.begin; at < trivia.end; ++at) {
-    if (tree[at].kind == kWhitespace) return true;
-  }
-  return false;
-}
-
-bool canEdgeOperand(const Tree& tree, uint32_t token) {
-  const css::TokenKind kind = tree[token].kind;
-  return tree[token].isNumeric() || kind == kFunction || kind == kOpenParen ||
-         kind == kCloseParen || (kind == kIdent && isMathKeyword(tree.value(token)));
 }
 
 // As the value of a custom property.
@@ -133,7 +112,7 @@ uint32_t Normalizer::readToken(uint32_t at, uint32_t end) {
   Atom& atom = add(at);
   if (frame_.dialect == Dialect::kSelector && tree_.isDelim(at, '|')) {
     const uint32_t next = tree_.skipTrivia({at + 1, end});
-    if (next < end && tree_.isDelim(next, '|') && !hasWhitespace(tree_, {at + 1, next})) {
+    if (next < end && tree_.isDelim(next, '|') && !hasWhitespace({at + 1, next})) {
       atom.name = "||";
       atom.tokens.end = next + 1;
     }
@@ -184,7 +163,7 @@ void Normalizer::readIdent(Atom& atom) const {
       atom.isCaseless = before != nullptr && before->kind == kColon;
       break;
     case Dialect::kAttribute:
-      if (before != nullptr && isDelim(*before, "=")) atom.kind = kString;
+      if (before != nullptr && before->isDelim("=")) atom.kind = kString;
       atom.isCaseless = before != nullptr && before->kind == kString;
       break;
     case Dialect::kCondition:
@@ -292,46 +271,6 @@ std::string_view Normalizer::nameOf(uint32_t token) {
 
 const Atom* Normalizer::previous() const {
   return atoms_.size() > frame_.firstAtom + 1 ? &atoms_[atoms_.size() - 2] : nullptr;
-}
-
-bool Normalizer::spaceCountsBefore(const Atom& atom, uint32_t end) const {
-  const Dialect dialect = frame_.dialect;
-  if (dialect == Dialect::kBraces) return false;
-  if ((dialect == Dialect::kValue || dialect == Dialect::kCondition) && isDelim(atom, "+-")) {
-    return isSpacedOperator(atom, end);
-  }
-  const Atom* before = previous();
-  if (before == nullptr || !hasWhitespace(tree_, {before->tokens.end, atom.tokens.begin})) {
-    return false;
-  }
-  switch (dialect) {
-    case Dialect::kSelector:
-      return !separatesCompounds(*before) && !separatesCompounds(atom);
-    case Dialect::kAttribute: {
-      const uint32_t next = tree_.skipTrivia({atom.tokens.end, end});
-      const bool isPrefixBar = isDelim(atom, "|") && next < end && !tree_.isDelim(next, '=');
-      return isPrefixBar || isDelim(*before, "|") || (before->kind == kDelim && isDelim(atom, "="));
-    }
-    case Dialect::kCondition:
-      return isDelim(*before, "<>") && isDelim(atom, "=");
-    case Dialect::kSyntax:
-      return isDelim(*before, "<") || isDelim(atom, ">+#");
-    default:
-      return frame_.hasLayerNames && (isDelim(*before, ".") || isDelim(atom, "."));
-  }
-}
-
-// At either end of a value, the space on that side is up to the place where it is substituted.
-bool Normalizer::isSpacedOperator(const Atom& atom, uint32_t end) const {
-  const Atom* before = previous();
-  if (before != nullptr && before->kind != kComma && before->kind != kColon &&
-      !(hasWhitespace(tree_, {before->tokens.end, atom.tokens.begin}) &&
-        canEdgeOperand(tree_, before->tokens.begin))) {
-    return false;
-  }
-  const uint32_t next = tree_.skipTrivia({atom.tokens.end, end});
-  return next == end || tree_[next].isCloser() || tree_[next].kind == kComma ||
-         (hasWhitespace(tree_, {atom.tokens.end, next}) && canEdgeOperand(tree_, next));
 }
 
 }  // namespace fuzzer::meaning

@@ -41,6 +41,10 @@ struct Atom {
   std::string_view name;  // Without escapes. Or a unit, a delimiter, or what a string or url holds.
   double number = 0;
   double secondNumber = 0;  // Of a notation; or 1 for a zero that is negative where that counts.
+
+  bool isDelim(std::string_view anyOf) const {
+    return kind == css::TokenKind::kDelim && name.find_first_of(anyOf) == 0;
+  }
 };
 
 // Whether they are the same token. `isSpaced` and `isInteger` are left to the caller.
@@ -94,6 +98,7 @@ class Normalizer {
   std::string_view nameOf(uint32_t token);
   // The atom before the newest one in the same brackets, or null.
   const Atom* previous() const;
+  bool hasWhitespace(css::Range trivia) const;
   bool spaceCountsBefore(const Atom& atom, uint32_t end) const;
   bool isSpacedOperator(const Atom& atom, uint32_t end) const;
 

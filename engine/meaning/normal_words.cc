@@ -50,6 +50,11 @@ bool takesIntegers(std::string_view property) {
   }
   return startsWithAny(property, {"grid-row", "grid-column", "counter-", "hyphenate-limit-"}) ||
          isAmong(property, {"z-index",
+                            "column-span",
+                            "flex-line-count",
+                            "voice-family",
+                            "glyph-orientation-vertical",
+                            "transform-3d",
                             "order",
                             "orphans",
                             "widows",

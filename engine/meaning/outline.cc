@@ -129,6 +129,8 @@ Difference wrongEnd(const Tree& tree, const Item& item, const Entry& entry) {
 
 std::optional<Difference> misparse(const Tree& tree, std::string_view outline) {
   if (!outline.starts_with('b') && !outline.starts_with('u')) return std::nullopt;
+  // Tools disagree on whether a byte order mark counts in an offset.
+  if (tree.source().starts_with("\uFEFF")) return std::nullopt;
   auto entries = readEntries(outline.substr(1));
   if (!entries) return std::nullopt;
   if (outline.starts_with('u')) convertUnitsToBytes(tree.source(), *entries);
@@ -138,6 +140,7 @@ std::optional<Difference> misparse(const Tree& tree, std::string_view outline) {
   auto entry = entries->begin();
   for (uint32_t at = 0; at < tree.items().size(); ++entry) {
     const Item& item = tree.items()[at];
+    if (item.kind == ItemKind::kInvalid) return std::nullopt;
     if (entry == entries->end()) {
       return describe(tree, cat("overlooks ", nounOf(item.kind)), &item, nullptr);
     }

@@ -145,8 +145,11 @@ class Comparison {
   }
 
   std::optional<Difference> compare(const Item& a, const Item& b) {
-    if (a.kind != b.kind || a.hasBlock() != b.hasBlock() ||
-        input_.text(a.ownTokens()) != output_.text(b.ownTokens())) {
+    // A broken selector may leave text that does not parse, and is still best told by its atoms.
+    const bool areComparable =
+        a.kind == b.kind || (a.kind == ItemKind::kQualifiedRule && b.kind == ItemKind::kInvalid);
+    if (areComparable && (a.hasBlock() != b.hasBlock() ||
+                          input_.text(a.ownTokens()) != output_.text(b.ownTokens()))) {
       if (auto difference = compareAtoms(a, b)) return difference;
     }
     auto symptom = compareShapes(a, b);

@@ -73,7 +73,7 @@ class Diagnosis {
 
   Symptom ofOwnName() const {
     const ItemKind kind = input_.item.kind;
-    if (input_.at > 0 || kind != output_.item.kind) return std::nullopt;
+    if (input_.at > 0) return std::nullopt;
     if (kind == ItemKind::kAtRule) {
       return contains(was_, "\\") ? "splits an at-rule's name at an escape"
                                   : "rewrites an at-rule's name";

@@ -8,7 +8,6 @@ const LETTERS = { atrule: "a", rule: "r", decl: "d" };
  * @param {string} css
  */
 function outlineOf(root, css) {
-  const shift = root.source?.input.hasBOM ? 1 : 0;
   let outline = "u";
   const pending = root.nodes.toReversed();
   for (let node; (node = pending.pop());) {
@@ -17,7 +16,7 @@ function outlineOf(root, css) {
     if (start === undefined) return "";
     // An at-rule that the end of its block or of the input closes may have no end.
     const end = node.source?.end?.offset ?? Math.min(start + String(node).length, css.length);
-    outline += `${LETTERS[node.type]}${start + shift},${end + shift}`;
+    outline += `${LETTERS[node.type]}${start},${end}`;
     if (node.type !== "decl")
       for (const child of node.nodes?.toReversed() ?? []) pending.push(child);
   }
