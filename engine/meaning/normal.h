@@ -79,7 +79,7 @@ class Normalizer {
   Frame frameOfAtRule(uint32_t keyword) const;
   Frame frameOfValue(uint32_t property) const;
   Frame frameInside(uint32_t opener) const;
-  Frame frameInsidePseudo(std::string_view name) const;
+  static Frame frameInsidePseudo(std::string_view name);
   bool isInsideAtRule(uint32_t item, std::string_view name) const;
 
   void readRange(css::Range range);

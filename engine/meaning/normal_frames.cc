@@ -52,7 +52,7 @@ Normalizer::Frame Normalizer::frameOfValue(uint32_t property) const {
           .integers = takesIntegers(name) ? Integers::kYes : Integers::kNo};
 }
 
-Normalizer::Frame Normalizer::frameInsidePseudo(std::string_view name) const {
+Normalizer::Frame Normalizer::frameInsidePseudo(std::string_view name) {
   if (name == "lang") return {.hasLanguages = true};
   if (name == "dir" || name == "scroll-button" || name == "picker") return {};
   if (name == "part" || name == "state") return {.hasNames = true};

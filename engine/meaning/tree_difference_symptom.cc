@@ -179,7 +179,11 @@ class Diagnosis {
   }
 
   std::string ofEffect() const {
-    if (isMediaQuery()) return "garbles a media query";
+    if (isMediaQuery()) {
+      return hasEscapedName(input_.tree, input_.item.head)
+                 ? cat("takes an escaped character for punctuation", where())
+                 : "garbles a media query";
+    }
     const bool isLiteral =
         before_ != nullptr && (before_->notation != Notation::kNone || before_->kind == kUrl ||
                                input_.tree[input_.token()].isNumeric());

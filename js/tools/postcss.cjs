@@ -25,7 +25,7 @@ function outlineOf(root, css) {
 
 /** @type {import("../lane/tool.cjs").MakeTool} */
 module.exports = (installed) => {
-  /** @type {import("postcss").Parser} */
+  /** @type {import("postcss").Parser<import("postcss").Root>} */
   const parse = installed.load().parse;
   return {
     isRejection: (error) => error.name === "CssSyntaxError",
