@@ -1,6 +1,7 @@
 #include "engine/meaning/normal.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "engine/base/text.h"
@@ -16,31 +17,22 @@ using css::Range;
 using css::Tree;
 using enum css::TokenKind;
 
-bool isDelim(const Atom& atom, std::string_view delims) {
-  return atom.kind == kDelim && contains(delims, atom.name.substr(0, 1));
-}
-
-bool separatesCompounds(const Atom& atom) {
-  return atom.kind == kComma || isDelim(atom, ">+~") || (atom.kind == kDelim && atom.name == "||");
-}
-
 bool isHexColour(std::string_view name) {
   const size_t size = name.size();
   return (size == 3 || size == 4 || size == 6 || size == 8) &&
          std::ranges::all_of(name, isHexDigit);
 }
 
-bool hasWhitespace(const Tree& tree, Range trivia) {
-  for (uint32_t at = trivia.begin; at < trivia.end; ++at) {
-    if (tree[at].kind == kWhitespace) return true;
+// As the value of a custom property.
+bool isAlwaysValid(const Tree& tree, Range value) {
+  for (uint32_t at = value.begin; at < value.end; ++at) {
+    const css::TokenKind kind = tree[at].kind;
+    if (kind == kBadString || kind == kBadUrl || kind == kSemicolon || tree.isDelim(at, '!') ||
+        (tree[at].isCloser() && tree.partner(at) == css::kNone) ||
+        (kind == kFunction && isSubstitution(standardName(tree, at))))
+      return false;
   }
-  return false;
-}
-
-bool canEdgeOperand(const Tree& tree, uint32_t token) {
-  const css::TokenKind kind = tree[token].kind;
-  return tree[token].isNumeric() || kind == kFunction || kind == kOpenParen ||
-         kind == kCloseParen || (kind == kIdent && isMathKeyword(tree.value(token)));
+  return true;
 }
 
 double hexValue(std::string_view digits, std::string_view wildcard) {
@@ -118,10 +110,9 @@ uint32_t Normalizer::readToken(uint32_t at, uint32_t end) {
     if (separatesNothing) return next;
   }
   Atom& atom = add(at);
-  if (frame_.dialect == Dialect::kSelector && atom.name == "|" && at + 1 < end &&
-      tree_.isDelim(at, '|')) {
+  if (frame_.dialect == Dialect::kSelector && tree_.isDelim(at, '|')) {
     const uint32_t next = tree_.skipTrivia({at + 1, end});
-    if (next < end && tree_.isDelim(next, '|') && !hasWhitespace(tree_, {at + 1, next})) {
+    if (next < end && tree_.isDelim(next, '|') && !hasWhitespace({at + 1, next})) {
       atom.name = "||";
       atom.tokens.end = next + 1;
     }
@@ -129,29 +120,39 @@ uint32_t Normalizer::readToken(uint32_t at, uint32_t end) {
   atom.isSpaced = spaceCountsBefore(atom, end);
   if (token.isOpener()) return readOpener(at);
   if (token.isNumeric()) {
-    atom.number = tree_.number(at);
-    atom.isInteger = token.kind == kNumber && token.isInteger;
-    atom.isCaseless = !atom.name.starts_with("--");
-    // Of `initial-letter: 1.5 2`, only the second is an integer.
-    if (atoms_.size() == 2 && atoms_[0].name.ends_with("initial-letter")) {
-      atom.integers = Integers::kNo;
-    }
+    readNumber(atom);
   } else if (token.kind == kIdent) {
     readIdent(atom);
   } else if (token.kind == kHash) {
-    const bool isId =
-        frame_.dialect == Dialect::kSelector ||
-        (frame_.hasNames && frame_.integers != Integers::kOnceSubstituted &&
-         (frame_.opener == css::kNone || standardName(tree_, frame_.opener) == "element"));
-    atom.isCaseless = !isId && isHexColour(atom.name);
-    // `#\31 a` is an id selector, and `#1a` is none.
-    atom.number = isId && token.isId ? 1 : 0;
+    readHash(atom);
   } else if (token.kind == kString) {
     atom.isCaseless = frame_.hasLanguages;
   } else {
-    readPunctuation(at);
+    return std::max(atom.tokens.end, readPunctuation(at));
   }
   return atom.tokens.end;
+}
+
+void Normalizer::readNumber(Atom& atom) const {
+  atom.number = tree_.number(atom.tokens.begin);
+  if (frame_.isMath && atom.number == 0 && std::signbit(atom.number)) atom.secondNumber = 1;
+  atom.isInteger = atom.kind == kNumber && tree_[atom.tokens.begin].isInteger;
+  atom.isCaseless = !atom.name.starts_with("--");
+  // Of `initial-letter: 1.5 2`, only the second is an integer.
+  if (atoms_.size() == 2 && standardName(tree_, atoms_[0].tokens.begin) == "initial-letter") {
+    atom.integers = Integers::kNo;
+  }
+}
+
+void Normalizer::readHash(Atom& atom) const {
+  bool isId = frame_.dialect == Dialect::kSelector;
+  if (!isId && frame_.hasNames) {
+    isId = frame_.opener == css::kNone ? frame_.integers == Integers::kNo
+                                       : standardName(tree_, frame_.opener) == "element";
+  }
+  atom.isCaseless = !isId && isHexColour(atom.name);
+  // `#\31 a` is an id selector, and `#1a` is none.
+  atom.number = isId && tree_[atom.tokens.begin].isId ? 1 : 0;
 }
 
 void Normalizer::readIdent(Atom& atom) const {
@@ -162,7 +163,7 @@ void Normalizer::readIdent(Atom& atom) const {
       atom.isCaseless = before != nullptr && before->kind == kColon;
       break;
     case Dialect::kAttribute:
-      if (before != nullptr && isDelim(*before, "=")) atom.kind = kString;
+      if (before != nullptr && before->isDelim("=")) atom.kind = kString;
       atom.isCaseless = before != nullptr && before->kind == kString;
       break;
     case Dialect::kCondition:
@@ -173,8 +174,14 @@ void Normalizer::readIdent(Atom& atom) const {
     case Dialect::kSyntax:
       atom.isCaseless = equalsIgnoringCase(atom.name, "returns");
       break;
+    case Dialect::kBraces: {
+      // What reads as a property's name.
+      const uint32_t next = tree_.skipTrivia({atom.tokens.end, tree_.size()});
+      atom.isCaseless =
+          isCssWideKeyword(atom.name) || (next < tree_.size() && tree_[next].kind == kColon);
+      break;
+    }
     case Dialect::kValue:
-    case Dialect::kBraces:
       atom.isCaseless = !frame_.hasNames || isCssWideKeyword(atom.name);
       if (frame_.hasLanguages) atom.kind = kString;
       break;
@@ -183,11 +190,15 @@ void Normalizer::readIdent(Atom& atom) const {
 }
 
 // A colon starts a value in a feature or a parameter, and a comma may end one.
-void Normalizer::readPunctuation(uint32_t at) {
+uint32_t Normalizer::readPunctuation(uint32_t at) {
   const Atom* before = previous();
   const css::TokenKind kind = tree_[at].kind;
   if (kind == kColon && frame_.dialect == Dialect::kCondition && before != nullptr &&
       before->kind == kIdent) {
+    // Any such value is supported, so which one it is makes no difference.
+    if (frame_.testsSupport && frame_.opener != css::kNone && before->name.starts_with("--") &&
+        isAlwaysValid(tree_, {at + 1, tree_.partner(frame_.opener)}))
+      return tree_.partner(frame_.opener);
     const Frame value = frameOfValue(before->tokens.begin);
     frame_.dialect = value.dialect;
     frame_.hasNames = value.hasNames;
@@ -197,6 +208,7 @@ void Normalizer::readPunctuation(uint32_t at) {
   } else if (kind == kComma && frame_.hasLeadingInteger) {
     frame_.integers = Integers::kNo;
   }
+  return at + 1;
 }
 
 uint32_t Normalizer::readOpener(uint32_t at) {
@@ -259,48 +271,6 @@ std::string_view Normalizer::nameOf(uint32_t token) {
 
 const Atom* Normalizer::previous() const {
   return atoms_.size() > frame_.firstAtom + 1 ? &atoms_[atoms_.size() - 2] : nullptr;
-}
-
-bool Normalizer::spaceCountsBefore(const Atom& atom, uint32_t end) const {
-  const Dialect dialect = frame_.dialect;
-  if (dialect == Dialect::kBraces) return false;
-  if ((dialect == Dialect::kValue || dialect == Dialect::kCondition) && isDelim(atom, "+-")) {
-    return isSpacedOperator(atom, end);
-  }
-  const Atom* before = previous();
-  if (before == nullptr || !hasWhitespace(tree_, {before->tokens.end, atom.tokens.begin})) {
-    return false;
-  }
-  switch (dialect) {
-    case Dialect::kSelector:
-      return !separatesCompounds(*before) && !separatesCompounds(atom);
-    case Dialect::kAttribute: {
-      const uint32_t next = tree_.skipTrivia({atom.tokens.end, end});
-      const bool isPrefixBar = isDelim(atom, "|") && next < end && !tree_.isDelim(next, '=');
-      return isPrefixBar || isDelim(*before, "|") || (before->kind == kDelim && isDelim(atom, "="));
-    }
-    case Dialect::kCondition:
-      return isDelim(*before, "<>") && isDelim(atom, "=");
-    case Dialect::kSyntax:
-      return isDelim(*before, "<") || isDelim(atom, ">+#");
-    default:
-      // The dots of a layer's name. Any other value could not hold one.
-      return frame_.integers != Integers::kOnceSubstituted &&
-             (isDelim(*before, ".") || isDelim(atom, "."));
-  }
-}
-
-// At either end of a value, the space on that side is up to the place where it is substituted.
-bool Normalizer::isSpacedOperator(const Atom& atom, uint32_t end) const {
-  const Atom* before = previous();
-  if (before != nullptr && before->kind != kComma && before->kind != kColon &&
-      !(hasWhitespace(tree_, {before->tokens.end, atom.tokens.begin}) &&
-        canEdgeOperand(tree_, before->tokens.begin))) {
-    return false;
-  }
-  const uint32_t next = tree_.skipTrivia({atom.tokens.end, end});
-  return next == end || tree_[next].isCloser() ||
-         (hasWhitespace(tree_, {atom.tokens.end, next}) && canEdgeOperand(tree_, next));
 }
 
 }  // namespace fuzzer::meaning

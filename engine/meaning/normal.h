@@ -40,7 +40,11 @@ struct Atom {
   css::Range tokens;
   std::string_view name;  // Without escapes. Or a unit, a delimiter, or what a string or url holds.
   double number = 0;
-  double secondNumber = 0;  // Of a notation.
+  double secondNumber = 0;  // Of a notation; or 1 for a zero that is negative where that counts.
+
+  bool isDelim(std::string_view anyOf) const {
+    return kind == css::TokenKind::kDelim && name.find_first_of(anyOf) == 0;
+  }
 };
 
 // Whether they are the same token. `isSpaced` and `isInteger` are left to the caller.
@@ -64,6 +68,9 @@ class Normalizer {
     bool hasSelectors = false;       // In its parentheses, as @scope has.
     bool hasLanguages = false;       // Identifiers and strings are one, in any case.
     bool isParameterList = false;
+    bool hasLayerNames = false;
+    bool testsSupport = false;
+    bool isMath = false;
     uint32_t opener = css::kNone;
     uint32_t firstAtom = 0;
   };
@@ -72,7 +79,7 @@ class Normalizer {
   Frame frameOfAtRule(uint32_t keyword) const;
   Frame frameOfValue(uint32_t property) const;
   Frame frameInside(uint32_t opener) const;
-  Frame frameInsidePseudo(std::string_view name) const;
+  static Frame frameInsidePseudo(std::string_view name);
   bool isInsideAtRule(uint32_t item, std::string_view name) const;
 
   void readRange(css::Range range);
@@ -81,14 +88,17 @@ class Normalizer {
   uint32_t readToken(uint32_t at, uint32_t end);
   uint32_t readOpener(uint32_t at);
   uint32_t readFormula(uint32_t opener);
+  uint32_t readPunctuation(uint32_t at);
   void readIdent(Atom& atom) const;
-  void readPunctuation(uint32_t at);
+  void readNumber(Atom& atom) const;
+  void readHash(Atom& atom) const;
   void close(css::Range tokens);
 
   Atom& add(uint32_t token);
   std::string_view nameOf(uint32_t token);
   // The atom before the newest one in the same brackets, or null.
   const Atom* previous() const;
+  bool hasWhitespace(css::Range trivia) const;
   bool spaceCountsBefore(const Atom& atom, uint32_t end) const;
   bool isSpacedOperator(const Atom& atom, uint32_t end) const;
 
