@@ -135,7 +135,7 @@ void Composer::deriveFocus(const Node& node, Deriver& deriver) {
     const size_t count = std::max(static_cast<size_t>(node.min), random_.between(1, 3));
     for (size_t index = 0; index < count; ++index) {
       if (index > 0) deriver.out().comma();
-      write(nodes_.child(node));
+      deriver.derive(nodes_.child(node));
     }
   } else {
     write(focus_ == Trait::kColor ? library_.edgeColor : library_.edgeImage);
@@ -168,7 +168,7 @@ std::string Composer::valueOf(const Property& property) {
   std::string text;
   for (size_t attempt = 0; attempt < kAttempts; ++attempt) {
     steeringLeft_ = canFocus ? kSteeredChoices : 0;
-    text = derive(syntax, kPartBudget);
+    text = derive(syntax, focus_ == Trait::kList ? 2 * kPartBudget : kPartBudget);
     if (std::exchange(steeringLeft_, 0) == 0 && !text.empty()) break;
   }
   if (text.empty()) text = "initial";

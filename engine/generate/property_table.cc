@@ -14,8 +14,8 @@ using enum grammar::NodeKind;
 
 // The weight that data/rewrite gives to what no browser could judge.
 constexpr uint32_t kUnshipped = 1;
-// A pool holds a property once for each of these in its weight.
-constexpr uint32_t kWeightStep = grammar::kUnitWeight / 4;
+constexpr auto kWeightsOfSubjects =
+    std::to_array<std::pair<std::string_view, size_t>>({{"favoured", 7}, {"foremost", 24}});
 
 constexpr auto kTraitsOfTypes =
     std::to_array<std::pair<std::string_view, Trait>>({{"color", Trait::kColor},
@@ -24,7 +24,7 @@ constexpr auto kTraitsOfTypes =
                                                        {"string", Trait::kName}});
 
 void addOnce(std::vector<const Property*>& list, const Property* property) {
-  if (property->definition->entry->weight > kUnshipped && std::ranges::count(list, property) == 0) {
+  if (property->weight > 0 && std::ranges::count(list, property) == 0) {
     list.push_back(property);
   }
 }
@@ -44,14 +44,18 @@ PropertyTable::PropertyTable(const grammar::Grammar& grammar) : grammar_(grammar
     const std::string_view name = definition.declaredName();
     indices_.emplace(name, properties_.size());
     properties_.push_back({name, &definition, fact("initial", name)});
+    if (definition.entry->weight <= kUnshipped) properties_.back().weight = 0;
   }
+  for (const auto& [list, weight] : kWeightsOfSubjects) {
+    for (Property* property : listed(fact("subjects", list))) property->weight = weight;
+  }
+  for (Property* property : listed(fact("subjects", "prefixed"))) property->isPrefixed = true;
   relate();
   spreadTraits();
   for (size_t trait = 0; trait < kTraitCount; ++trait) {
     for (const Property& property : properties_) {
       if (!has(property, static_cast<Trait>(trait))) continue;
-      const uint32_t copies = property.definition->entry->weight / kWeightStep;
-      pools_[trait].insert(pools_[trait].end(), copies, &property);
+      pools_[trait].insert(pools_[trait].end(), property.weight, &property);
     }
   }
 }
@@ -64,6 +68,7 @@ size_t PropertyTable::indexOf(std::string_view name) const {
 
 bool PropertyTable::has(const Property& property, Trait trait) const {
   if (trait == Trait::kShorthand) return !property.longhands.empty();
+  if (trait == Trait::kPrefixed) return property.isPrefixed;
   return trait == Trait::kAny || reaches(property.definition->derivedWhole(), trait);
 }
 

@@ -12,14 +12,16 @@
 
 namespace fuzzer {
 
-// What a case may need of a property. All after kShorthand are things that a value can hold.
-enum class Trait : uint8_t { kAny, kShorthand, kNumeric, kColor, kImage, kName, kList };
-inline constexpr size_t kTraitCount = 7;
+// What a case may need of a property. All after kPrefixed are things that a value can hold.
+enum class Trait : uint8_t { kAny, kShorthand, kPrefixed, kNumeric, kColor, kImage, kName, kList };
+inline constexpr size_t kTraitCount = 8;
 
 struct Property {
   std::string_view name;
   const grammar::Definition* definition = nullptr;
   std::string_view initial;  // Empty for a shorthand, or where the spec gives it in prose.
+  size_t weight = 1;         // How readily it is picked.
+  bool isPrefixed = false;   // Browsers have taken it with a vendor prefix.
   // These lists leave out properties that Chromium lacks.
   std::vector<const Property*> longhands;
   std::vector<const Property*> shorthands;

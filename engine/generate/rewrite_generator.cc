@@ -26,6 +26,7 @@ constexpr auto kThemes = std::to_array<Theme>({
     {"shorthands", 10, Trait::kShorthand},
     {"longhand-sets", 7, Trait::kShorthand},
     {"relatives", 7},
+    {"prefixes", 3, Trait::kPrefixed},
     {"lists", 4, Trait::kList},
     {"keyword-names", 4, Trait::kName},
     {"values", 7},

@@ -171,7 +171,11 @@ class Twister {
 
   void writePlus() {
     const char first = tree_.text(at_).front();
-    if (first != '+' && first != '-') out_ += '+';
+    if (first == '-') return;
+    // The sign is enough to part two numbers: `1px+2px`.
+    const bool followsNumber = at_ > 1 && tree_[at_ - 2].isNumeric() && !tree_[at_ - 2].isEscaped;
+    if (followsNumber && out_.ends_with(' ') && random_.percent(tightPercent_)) out_.pop_back();
+    if (first != '+') out_ += '+';
   }
 
   bool isOwnName() const {

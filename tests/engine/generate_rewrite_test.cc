@@ -128,6 +128,7 @@ TEST(RewriteGenerator, EachThemeDoesWhatItsNameSays) {
       {"shorthands", {85, declaresSeveral(2)}},
       {"longhand-sets", {65, declaresSeveral(3)}},
       {"relatives", {65, declaresSeveral(2)}},
+      {"prefixes", {50, [](const Tree& tree) { return contains(tree.source(), "-webkit-"); }}},
       {"lists", {60, has(kComma, {})}},
       {"keyword-names", {20, has(kString, {})}},
       {"values", {100, [](const Tree& tree) { return declaredIn(tree).size() == 1; }}},
