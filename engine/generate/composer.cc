@@ -107,7 +107,7 @@ bool Composer::takeOver(const Node& node, Deriver& deriver) {
 bool Composer::steer(const Node& node, Deriver& deriver) {
   for (size_t attempt = 0; attempt < kAttempts; ++attempt) {
     const NodeId child = nodes_.child(node, deriver.pickByWeight(node));
-    if (!library_.properties.reaches(child, focus_)) continue;
+    if (!library_.properties.leadsTo(child, focus_)) continue;
     --steeringLeft_;
     deriver.derive(child);
     return true;

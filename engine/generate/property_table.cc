@@ -14,6 +14,8 @@ using enum grammar::NodeKind;
 
 // The weight that data/rewrite gives to what no browser could judge.
 constexpr uint32_t kUnshipped = 1;
+// A value is not steered through a part that weighs no more than this.
+constexpr uint32_t kRare = 10;
 constexpr auto kWeightsOfSubjects =
     std::to_array<std::pair<std::string_view, size_t>>({{"favoured", 7}, {"foremost", 24}});
 
@@ -70,6 +72,10 @@ bool PropertyTable::has(const Property& property, Trait trait) const {
   if (trait == Trait::kShorthand) return !property.longhands.empty();
   if (trait == Trait::kPrefixed) return property.isPrefixed;
   return trait == Trait::kAny || reaches(property.definition->derivedWhole(), trait);
+}
+
+bool PropertyTable::leadsTo(grammar::NodeId id, Trait trait) const {
+  return grammar_.nodes()[id].weight > kRare && reaches(id, trait);
 }
 
 std::string_view PropertyTable::fact(std::string_view kind, std::string_view name) const {
@@ -136,7 +142,7 @@ void PropertyTable::spreadTraits() {
         traits = reached_[grammar_.definition(node).derivedSingle()];
       }
       for (const grammar::Edge& edge : nodes.edges(node)) {
-        if (nodes[edge.child].weight > kUnshipped) traits |= reached_[edge.child];
+        if (nodes[edge.child].weight > kRare) traits |= reached_[edge.child];
       }
       changed |= std::exchange(reached_[id], traits) != traits;
     }

@@ -50,6 +50,8 @@ class PropertyTable {
     return (ownTraits(node) & bit(trait)) != 0;
   }
   bool reaches(grammar::NodeId id, Trait trait) const { return (reached_[id] & bit(trait)) != 0; }
+  // Whether it reaches one, and is not too rare to be steered through.
+  bool leadsTo(grammar::NodeId id, Trait trait) const;
 
  private:
   using Traits = uint8_t;
