@@ -183,8 +183,8 @@ std::string Composer::declare(const Property& property) {
   return text;
 }
 
-const Property& Composer::stepFrom(const Property& property) {
-  return property.relatives.empty() ? property : *random_.pick(property.relatives);
+const Property* Composer::stepFrom(const Property* property) {
+  return property->relatives.empty() ? property : random_.pick(property->relatives);
 }
 
 std::string Composer::name(const Definition& /*slot*/) { return std::string(current_->name); }
@@ -225,8 +225,8 @@ std::string Composer::keyword(const Definition& slot) {
 }
 
 std::string Composer::relative(const Definition& /*slot*/) {
-  const Property& near = stepFrom(subject_);
-  return declare(random_.percent(35) ? stepFrom(near) : near);
+  const Property* near = stepFrom(&subject_);
+  return declare(random_.percent(35) ? *stepFrom(near) : *near);
 }
 
 std::string Composer::longhands(const Definition& /*slot*/) {

@@ -55,7 +55,7 @@ class Composer final : private Director {
   std::string derive(grammar::NodeId start, size_t budget);
   std::string valueOf(const Property& property);
   std::string declare(const Property& property);
-  const Property& stepFrom(const Property& property);
+  const Property* stepFrom(const Property* property);
   const Cut& cut();
 
   // The slots. docs/generator.md says what each gives.
