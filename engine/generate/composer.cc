@@ -107,7 +107,7 @@ bool Composer::takeOver(const Node& node, Deriver& deriver) {
 bool Composer::steer(const Node& node, Deriver& deriver) {
   for (size_t attempt = 0; attempt < kAttempts; ++attempt) {
     const NodeId child = nodes_.child(node, deriver.pickByWeight(node));
-    if (!library_.properties.reaches(child, focus_)) continue;
+    if (!library_.properties.leadsTo(child, focus_)) continue;
     --steeringLeft_;
     deriver.derive(child);
     return true;
@@ -135,7 +135,7 @@ void Composer::deriveFocus(const Node& node, Deriver& deriver) {
     const size_t count = std::max(static_cast<size_t>(node.min), random_.between(1, 3));
     for (size_t index = 0; index < count; ++index) {
       if (index > 0) deriver.out().comma();
-      write(nodes_.child(node));
+      deriver.derive(nodes_.child(node));
     }
   } else {
     write(focus_ == Trait::kColor ? library_.edgeColor : library_.edgeImage);
@@ -168,7 +168,7 @@ std::string Composer::valueOf(const Property& property) {
   std::string text;
   for (size_t attempt = 0; attempt < kAttempts; ++attempt) {
     steeringLeft_ = canFocus ? kSteeredChoices : 0;
-    text = derive(syntax, kPartBudget);
+    text = derive(syntax, focus_ == Trait::kList ? 2 * kPartBudget : kPartBudget);
     if (std::exchange(steeringLeft_, 0) == 0 && !text.empty()) break;
   }
   if (text.empty()) text = "initial";
@@ -183,8 +183,8 @@ std::string Composer::declare(const Property& property) {
   return text;
 }
 
-const Property& Composer::stepFrom(const Property& property) {
-  return property.relatives.empty() ? property : *random_.pick(property.relatives);
+const Property* Composer::stepFrom(const Property* property) {
+  return property->relatives.empty() ? property : random_.pick(property->relatives);
 }
 
 std::string Composer::name(const Definition& /*slot*/) { return std::string(current_->name); }
@@ -225,8 +225,8 @@ std::string Composer::keyword(const Definition& slot) {
 }
 
 std::string Composer::relative(const Definition& /*slot*/) {
-  const Property& near = stepFrom(subject_);
-  return declare(random_.percent(35) ? stepFrom(near) : near);
+  const Property* near = stepFrom(&subject_);
+  return declare(random_.percent(35) ? *stepFrom(near) : *near);
 }
 
 std::string Composer::longhands(const Definition& /*slot*/) {
