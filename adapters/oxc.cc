@@ -9,7 +9,9 @@ namespace {
 
 class OxcAdapter final : public Adapter {
  public:
-  bool offers(Operation operation) const override { return operation == Operation::kParse || operation == Operation::kOutline; }
+  bool offers(Operation operation) const override {
+    return operation == Operation::kParse || operation == Operation::kOutline;
+  }
 
   Result run(Operation operation, std::string_view source, std::string_view /*options*/) override {
     const bool wantsOutline = operation == Operation::kOutline;

@@ -53,7 +53,8 @@ void printCauses(const Json& causes, Terminal& terminal) {
 std::string linesOf(const Json& evidence) {
   std::string lines;
   for (const char* key : {"element", "property", "before", "after", "condition", "document"}) {
-    if (evidence.contains(key)) lines += cat("  ", key, ": ", markdown::code(abridged(str(evidence[key]), 300)), '\n');
+    if (evidence.contains(key))
+      lines += cat("  ", key, ": ", markdown::code(abridged(str(evidence[key]), 300)), '\n');
   }
   return lines;
 }
@@ -61,7 +62,8 @@ std::string linesOf(const Json& evidence) {
 void printComparison(const Row& row, Terminal& terminal) {
   const Json& evidence = row["evidence"];
   terminal.out(cat(row.text("file"), ": ", row.text("verdict"),
-                   row["verdict"] == "same" ? "" : ": " + str(evidence["reason"]), '\n', linesOf(evidence)));
+                   row["verdict"] == "same" ? "" : ": " + str(evidence["reason"]), '\n',
+                   linesOf(evidence)));
 }
 
 void printCheck(const Row& row, Terminal& terminal) {
@@ -78,11 +80,12 @@ void printCheck(const Row& row, Terminal& terminal) {
                                           : cat(placeOf(spec), ": ", str(spec["verdict"]), ": ",
                                                 str(spec["reason"]), '\n', linkOf(spec)));
   for (const Json& problem : row["problems"]) {
-    terminal.out(cat(placeOf(problem), ": ", str(problem["kind"]), ": ", str(problem["tool"]), ": ",
-                     str(problem["message"]), "\n  reduced to ",
-                     brief(trim(str(problem["source"]))),
-                     problem["options"].empty() ? "" : " with " + jsonLine(problem["options"]), '\n'));
-    if (problem.contains("output")) terminal.out(cat("  which becomes ", brief(trim(str(problem["output"]))), '\n'));
+    terminal.out(
+        cat(placeOf(problem), ": ", str(problem["kind"]), ": ", str(problem["tool"]), ": ",
+            str(problem["message"]), "\n  reduced to ", brief(trim(str(problem["source"]))),
+            problem["options"].empty() ? "" : " with " + jsonLine(problem["options"]), '\n'));
+    if (problem.contains("output"))
+      terminal.out(cat("  which becomes ", brief(trim(str(problem["output"]))), '\n'));
     if (problem["confirmedBy"] == "browser" && problem.contains("evidence"))
       terminal.out(cat("  in Chromium: ", str(problem["evidence"]["reason"]), '\n'));
     terminal.out(linkOf(problem["spec"]));
@@ -205,18 +208,12 @@ void printNothing(const Row& /*row*/, Terminal& /*terminal*/) {}
 
 void printText(std::string_view command, const Row& row, Terminal& terminal) {
   static const std::map<std::string_view, void (*)(const Row&, Terminal&)> kPrinters = {
-      {"bench-adapters", printTiming},
-      {"check", printCheck},
-      {"compare", printComparison},
-      {"fetch-specs", printFetch},
-      {"finding", printFinding},
-      {"gate", printGate},
-      {"generate", printCase},
-      {"mismatch", printNothing},
-      {"promote", printPromotion},
-      {"reduce", printReduction},
-      {"replay", printReplay},
-      {"roundtrip-summary", printNothing},
+      {"bench-adapters", printTiming}, {"check", printCheck},
+      {"compare", printComparison},    {"fetch-specs", printFetch},
+      {"finding", printFinding},       {"gate", printGate},
+      {"generate", printCase},         {"mismatch", printNothing},
+      {"promote", printPromotion},     {"reduce", printReduction},
+      {"replay", printReplay},         {"roundtrip-summary", printNothing},
       {"summary", printSummary},
   };
   kPrinters.at(row.value.contains("type") ? row.text("type") : command)(row, terminal);

@@ -50,7 +50,8 @@ class NodeHost final : public LaneHost {
   void afterFork() override { uv_loop_fork(loop_); }
   std::string runtimeVersion() const override { return version_; }
 
-  Result callTool(const Napi::FunctionReference& function, std::string_view source, std::string_view options) {
+  Result callTool(const Napi::FunctionReference& function, std::string_view source,
+                  std::string_view options) {
     bytesSinceTurn_ += source.size();
     if (++callsSinceTurn_ >= kCallsPerTurn || bytesSinceTurn_ >= kBytesPerTurn) {
       callsSinceTurn_ = bytesSinceTurn_ = 0;
@@ -94,11 +95,15 @@ class JsAdapter final : public Adapter {
     const auto operations = tool.Get("operations").As<Napi::Array>();
     for (uint32_t index = 0; index < operations.Length(); ++index) {
       const Napi::Value operation = operations.Get(index);
-      operations_.push_back(operation.IsFunction() ? Napi::Persistent(operation.As<Napi::Function>()) : Napi::FunctionReference());
+      operations_.push_back(operation.IsFunction()
+                                ? Napi::Persistent(operation.As<Napi::Function>())
+                                : Napi::FunctionReference());
     }
   }
 
-  bool offers(Operation operation) const override { return !operations_.at(static_cast<size_t>(operation)).IsEmpty(); }
+  bool offers(Operation operation) const override {
+    return !operations_.at(static_cast<size_t>(operation)).IsEmpty();
+  }
   Result run(Operation operation, std::string_view source, std::string_view options) override {
     if (!offers(operation)) return {Status::kUnsupported};
     return host_.callTool(operations_[static_cast<size_t>(operation)], source, options);

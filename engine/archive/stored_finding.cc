@@ -32,7 +32,8 @@ StoredFinding StoredFinding::read(const fs::path& path) {
             fuzzer::resultLine(finding.at(minimized ? "minimizedResults" : "results")),
             std::ranges::count(tags, kFormatCrash) > 0 ||
                 textAt(report.value("roundTrip", Json()), "oracle") == kFormatCrash,
-            testCase.value("specRefs", std::vector<std::string>()), examOf(finding.value(minimized ? "minimizedObjections" : "objections", Json()))};
+            testCase.value("specRefs", std::vector<std::string>()),
+            examOf(finding.value(minimized ? "minimizedObjections" : "objections", Json()))};
   } catch (const Json::exception& error) {
     throw Error(path.string(), " is not a finding report: ", describe(error));
   }
@@ -41,7 +42,8 @@ StoredFinding StoredFinding::read(const fs::path& path) {
 std::optional<StoredExam> examBeside(const fs::path& stylesheet) {
   const fs::path path = fs::path(stylesheet).replace_extension(".json");
   // Most findings are about statuses, and parsing their JSON would cost more than replaying them.
-  if (!fs::is_regular_file(path) || !contains(readText(path), "\"objections\"")) return std::nullopt;
+  if (!fs::is_regular_file(path) || !contains(readText(path), "\"objections\""))
+    return std::nullopt;
   return StoredFinding::read(path).exam;
 }
 
@@ -49,7 +51,8 @@ std::vector<FoundFile> findReports(const fs::path& root) {
   std::vector<FoundFile> files = findFiles(root, ".json");
   std::erase_if(files, [](const FoundFile& file) {
     const fs::path name = file.path.filename();
-    return name == kCampaignSummary || name == kRoundTripSummary || name == kCausesFile || name == kDoubtsFile;
+    return name == kCampaignSummary || name == kRoundTripSummary || name == kCausesFile ||
+           name == kDoubtsFile;
   });
   return files;
 }

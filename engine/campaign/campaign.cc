@@ -136,8 +136,7 @@ class Campaign {
         budget_.refundTimeout();
       }
       for (Finding& finding : settlement.findings) {
-        if (finding.find(Status::kTimedOut) != nullptr)
-          hangs_.push_back(settlement.reducedText);
+        if (finding.find(Status::kTimedOut) != nullptr) hangs_.push_back(settlement.reducedText);
         batch.scan.findings.insert(batch.scan.findings.begin() + place, std::move(finding));
       }
     }
@@ -146,13 +145,15 @@ class Campaign {
 
   bool isNew(std::unordered_set<uint64_t>& seen, const Finding& finding) {
     const Objections& objections = finding.finalObjections();
-    if (objections.empty() && plan_.known.covers(finding.finalSource(), finding.finalResults(), finding.finalFamily())) {
+    if (objections.empty() &&
+        plan_.known.covers(finding.finalSource(), finding.finalResults(), finding.finalFamily())) {
       ++totals_.known;
       return false;
     }
-    const std::string fingerprint = objections.empty()
-        ? sourceFingerprint(finding.finalSource(), finding.finalResults())
-        : cat(finding.finalSource(), objections.front().result.tool, objections.front().symptom);
+    const std::string fingerprint =
+        objections.empty() ? sourceFingerprint(finding.finalSource(), finding.finalResults())
+                           : cat(finding.finalSource(), objections.front().result.tool,
+                                 objections.front().symptom);
     const bool added = seen.insert(hashOf(fingerprint)).second;
     if (!added) ++totals_.duplicates;
     return added;
@@ -173,8 +174,7 @@ class Campaign {
       DiagnoseJob job{{},
                       plan_.minimize ? Inquiry::kMinimizing : Inquiry::kCampaign,
                       {all.begin(), all.begin() + signatureCounts_.front()}};
-      for (const Finding& finding : batch.scan.findings)
-        job.cases.push_back(finding.observation());
+      for (const Finding& finding : batch.scan.findings) job.cases.push_back(finding.observation());
       batch.diagnosing = lanes_.submit(std::move(job));
     }
     signatureCounts_.pop_front();
@@ -203,14 +203,16 @@ class Campaign {
     if (batch.diagnosing.isPending()) {
       if (!batch.diagnosing.isReady()) return false;
       Diagnoses reply = batch.diagnosing.take();
-      totals_.causes.learn(std::move(reply.discoveries), static_cast<uint64_t>(elapsed_.milliseconds()));
+      totals_.causes.learn(std::move(reply.discoveries),
+                           static_cast<uint64_t>(elapsed_.milliseconds()));
       for (size_t index = 0; index < findings.size(); ++index)
         findings[index].diagnosis = std::move(reply.diagnoses[index]);
       keepIf(findings, [&](const Finding& finding) { return isWanted(finding); });
     }
     signatureCounts_.push_back(totals_.causes.signatures().size());
     for (const Finding& finding : plan_.minimize ? std::span(findings) : std::span<Finding>()) {
-      batch.minimizing.push_back(lanes_.submit(MinimizeJob{finding.observation(), *plan_.minimize}));
+      batch.minimizing.push_back(
+          lanes_.submit(MinimizeJob{finding.observation(), *plan_.minimize}));
     }
     return true;
   }

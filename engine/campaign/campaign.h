@@ -29,7 +29,7 @@ struct CampaignTotals {
   uint64_t cases = 0;
   uint64_t findings = 0;
   uint64_t known = 0;
-  uint64_t capped = 0;  // Findings whose causes all had their fill.
+  uint64_t capped = 0;   // Findings whose causes all had their fill.
   uint64_t doubted = 0;  // Findings that the browser contradicts.
   uint64_t duplicates = 0;
   uint64_t unconfirmedSuspects = 0;

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "engine/base/clock.h"
-#include "engine/base/wire.h"
 #include "engine/base/error.h"
+#include "engine/base/wire.h"
 #include "engine/generate/output_generator.h"
 #include "engine/oracle/controls.h"
 #include "engine/oracle/roundtrip.h"
-#include "engine/report/records.h"
 #include "engine/oracle/status.h"
 #include "engine/reduce/minimize.h"
+#include "engine/report/records.h"
 
 namespace fuzzer {
 namespace {
@@ -18,10 +18,12 @@ namespace {
 std::vector<Finding> judge(const Workshop& lane, const std::string& oracle, std::vector<Case> cases,
                            Patience patience, Tally& counts) {
   const Examiner examiner = lane.examiner();
-  std::vector<Finding> findings = oracleNamed(oracle)(std::move(cases), {examiner, patience, counts});
+  std::vector<Finding> findings =
+      oracleNamed(oracle)(std::move(cases), {examiner, patience, counts});
   for (Finding& finding : findings) {
     if (finding.objections.empty())
-      finding.family = classify(lane.families, finding.testCase.source, finding.results, lane.runner);
+      finding.family =
+          classify(lane.families, finding.testCase.source, finding.results, lane.runner);
   }
   return findings;
 }
@@ -58,7 +60,8 @@ ReplayJob::Reply ReplayJob::run(const Workshop& lane) const {
     if (triesFormatter) addFormatterFailure(results, source, lane.runner);
     FamilyClaim family = classify(lane.families, source, results, lane.runner);
     observations.push_back({source, std::move(results), std::move(family)});
-    if (exam) observations.back().objections = lane.examiner().examine({*exam, source}, Patience::kFull);
+    if (exam)
+      observations.back().objections = lane.examiner().examine({*exam, source}, Patience::kFull);
   }
   return observations;
 }
@@ -81,27 +84,35 @@ Settlement SettleJob::run(const Workshop& lane) const {
   Settlement settlement;
   const Examiner examiner = lane.examiner();
   const Result* result = suspect.find(Status::kSuspect);
-  const Objection hang = suspect.objections.empty()
-                             ? failureOf({static_cast<size_t>(result - suspect.results.data()), result->operation}, *result)
-                             : suspect.objections.front();
+  const Objection hang =
+      suspect.objections.empty()
+          ? failureOf({static_cast<size_t>(result - suspect.results.data()), result->operation},
+                      *result)
+          : suspect.objections.front();
   settlement.reducedText = reduce::reduceWhile(suspect.testCase.source, [&](std::string_view text) {
     return examiner.repeat(hang, {hang.exam, text}).has_value();
   });
   settlement.isRepeat = std::ranges::count(knownHangs, settlement.reducedText) > 0;
   if (!settlement.isRepeat) {
     Tally countedAlready;
-    settlement.findings = judge(lane, oracle, {suspect.roundTrip ? suspect.roundTrip->originalCase : suspect.testCase},
-                                Patience::kFull, countedAlready);
+    settlement.findings = judge(
+        lane, oracle, {suspect.roundTrip ? suspect.roundTrip->originalCase : suspect.testCase},
+        Patience::kFull, countedAlready);
     // The case's other findings were not in doubt, and have gone their way.
     if (lane.oracles.judgeOutput())
-      std::erase_if(settlement.findings, [&](const Finding& finding) { return findingId(finding) != findingId(suspect); });
+      std::erase_if(settlement.findings, [&](const Finding& finding) {
+        return findingId(finding) != findingId(suspect);
+      });
   }
   return settlement;
 }
 
 MinimizeJob::Reply MinimizeJob::run(const Workshop& lane) const {
   const Stopwatch stopwatch;
-  auto minimized = original.objections.empty() ? reduce::minimize(original, lane.families, lane.referee(), lane.runner, limits) : reduce::minimizeObjection(original, lane.examiner(), limits);
+  auto minimized =
+      original.objections.empty()
+          ? reduce::minimize(original, lane.families, lane.referee(), lane.runner, limits)
+          : reduce::minimizeObjection(original, lane.examiner(), limits);
   if (minimized) minimized->durationMs = stopwatch.milliseconds();
   return minimized;
 }
@@ -110,8 +121,7 @@ Diagnoses DiagnoseJob::run(const Workshop& lane) const {
   const Examiner examiner = lane.examiner();
   Diagnoser diagnoser(examiner, inquiry, known);
   Diagnoses reply;
-  for (const Observation& each : cases)
-    reply.diagnoses.push_back(diagnoser.diagnose(each));
+  for (const Observation& each : cases) reply.diagnoses.push_back(diagnoser.diagnose(each));
   reply.discoveries = diagnoser.takeDiscoveries();
   return reply;
 }
@@ -145,13 +155,20 @@ JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& descrip
     decoded.families = loadFamilies({fs::path(decoded.packageRoot) / kOurFamilies});
   return [context = std::move(decoded), description, generator = std::shared_ptr<Generator>(),
           referee = std::shared_ptr<Referee>()](std::string_view job, Runner& runner) mutable {
-    const Workshop lane{runner, description, context.families,
+    const Workshop lane{runner,
+                        description,
+                        context.families,
                         [&]() -> const Generator& {
-                          if (!generator) generator = makeGenerator(context.packageRoot, context.examples, context.oracles.judgeOutput());
-return *generator;
+                          if (!generator)
+                            generator = makeGenerator(context.packageRoot, context.examples,
+                                                      context.oracles.judgeOutput());
+                          return *generator;
                         },
-                        [&]() -> const Referee& { if (!referee) referee = std::make_shared<Referee>(context.packageRoot);
-return *referee; }, context.oracles};
+                        [&]() -> const Referee& {
+                          if (!referee) referee = std::make_shared<Referee>(context.packageRoot);
+                          return *referee;
+                        },
+                        context.oracles};
     return std::visit([&](const auto& work) { return wire::encode(work.run(lane)); },
                       wire::decode<Job>(job));
   };

@@ -185,8 +185,8 @@ struct BenchJob {
   auto fields() { return std::tie(adapter, sources, rounds); }
 };
 
-using Job = std::variant<DescribeJob, ControlJob, CompareJob, ReplayJob, ScanJob, SettleJob, MinimizeJob, DiagnoseJob,
-                         CheckJob, BenchJob>;
+using Job = std::variant<DescribeJob, ControlJob, CompareJob, ReplayJob, ScanJob, SettleJob,
+                         MinimizeJob, DiagnoseJob, CheckJob, BenchJob>;
 
 JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& description);
 

@@ -20,7 +20,8 @@ void Lanes::replay(size_t count, const std::function<Probe(size_t)>& probeAt,
   runInOrder<ReplayJob>(
       [&]() -> std::optional<ReplayJob> {
         ReplayJob job;
-        for (size_t bytes = 0; submitted < count && job.probes.size() < kBatchTexts && bytes < kBatchBytes;)
+        for (size_t bytes = 0;
+             submitted < count && job.probes.size() < kBatchTexts && bytes < kBatchBytes;)
           bytes += job.probes.emplace_back(probeAt(submitted++)).source.size();
         return job.probes.empty() ? std::nullopt : std::optional(std::move(job));
       },

@@ -59,7 +59,8 @@ Json describePerformance(const LanePool& pool, double elapsedMs) {
 }
 
 // Writes the finding, if there is a folder, and returns its row.
-Json record(const Finding& finding, const CampaignKind& kind, const RunSeed& seed, std::optional<FindingFolder>& folder) {
+Json record(const Finding& finding, const CampaignKind& kind, const RunSeed& seed,
+            std::optional<FindingFolder>& folder) {
   const std::string id = findingId(finding);
   Json row = objectFor(9);
   if (finding.roundTrip) row["roundTrip"] = toJson(*finding.roundTrip, seed);
@@ -85,7 +86,8 @@ void markWrongOutputKnown(const fs::path& filed, const Lanes& lanes, CauseBook& 
         if (next == files.size()) return std::nullopt;
         const fs::path& path = files[next++].path;
         CheckJob job{readSource(path), plainTransforms()};
-        if (const auto exam = archive::examBeside(path); exam && exam->operation == Operation::kTransform)
+        if (const auto exam = archive::examBeside(path);
+            exam && exam->operation == Operation::kTransform)
           job.transforms.push_back(exam->options);
         return job;
       },
@@ -109,7 +111,8 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   const RunSeed seed = seedOf(options);
   const LoadedCorpus corpus = loadCorpus(call);
   const Oracles chosen = chosenOracles(options);
-  if (!chosen.status && !chosen.judgeOutput()) throw Error("a campaign needs an oracle that runs the tools: status, roundtrip or meaning");
+  if (!chosen.status && !chosen.judgeOutput())
+    throw Error("a campaign needs an oracle that runs the tools: status, roundtrip or meaning");
   LaneSetup wanted = laneSetup(call, corpus.examples);
   wanted.loadsFormatters = kind.isGate;
   const Court court = openCourt(call, std::move(wanted), chosen);
@@ -170,7 +173,8 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
     if (folder && !doubts.empty()) summary["doubtsPath"] = folder->writeCauses(kDoubtsFile, doubts);
     if (plan.findsCauses) summary["counts"]["causes"] = causes.size();
     if (folder) summary["summaryPath"] = folder->writeSummary(summary);
-    if (folder && plan.findsCauses) summary["causesPath"] = folder->writeCauses(kCausesFile, causes);
+    if (folder && plan.findsCauses)
+      summary["causesPath"] = folder->writeCauses(kCausesFile, causes);
     if (plan.findsCauses) summary["causes"] = std::move(causes);
     summary["type"] = kind.isGate ? "roundtrip-summary" : "summary";
     call.output.row(summary);
@@ -179,8 +183,9 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   try {
     runCampaign(plan, lanes, listener, totals);
     if (const auto idle = idleOracles(totals.counts, totals.cases, court.oracles); !idle.empty()) {
-      throw Error("this run proves little: the oracle ", join(idle, " and the oracle "),
-                  " judged almost nothing. Does an adapter format or transform, and accept valid CSS?");
+      throw Error(
+          "this run proves little: the oracle ", join(idle, " and the oracle "),
+          " judged almost nothing. Does an adapter format or transform, and accept valid CSS?");
     }
   } catch (const Interrupted&) {
     finish();
@@ -239,8 +244,9 @@ Outcome fuzz(const Invocation& call) {
                                       {"knownSourceFingerprints", plan.known.fingerprintCount()},
                                       {"knownIssueFamilies", plan.known.familyCount()},
                                       {"unconfirmedSuspects", totals.unconfirmedSuspects},
-                                      {"perCauseSkipped", totals.capped}, {"doubtsSetAside", totals.doubted}};
- summary["judged"] = judgedByCheck(totals.counts);
+                                      {"perCauseSkipped", totals.capped},
+                                      {"doubtsSetAside", totals.doubted}};
+                 summary["judged"] = judgedByCheck(totals.counts);
                  summary["coverage"] = {{"generatedTags", toRanking(totals.tags)},
                                         {"generatedSpecRefs", toRanking(totals.specRefs)}};
                });

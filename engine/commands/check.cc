@@ -28,7 +28,8 @@ Json rowOf(const std::string& file, std::string_view source, const Checked& chec
     Json entry = toJson(problem);
     addPosition(entry, source, problem.offset);
     addExample(entry, cause);
-    row[cause.confirmation == Confirmation::kDoubted ? "doubts" : "problems"].push_back(std::move(entry));
+    row[cause.confirmation == Confirmation::kDoubted ? "doubts" : "problems"].push_back(
+        std::move(entry));
   }
   return row;
 }
@@ -39,9 +40,11 @@ Json targetsOf(const Invocation& call) {
   command.insert(command.end(), {call.host.packageRoot / "js/targets.cjs", query});
   Child resolver(command, Child::Errors::kCaptured, &call.stop);
   const std::string line = resolver.readLine().value_or("");
-  if (const auto failure = resolver.finish()) throw Error("--targets \"", query, "\": ", firstLine(*failure));
+  if (const auto failure = resolver.finish())
+    throw Error("--targets \"", query, "\": ", firstLine(*failure));
   Json targets = Json::parse(line);
-  if (targets.empty()) throw Error("--targets \"", query, "\" selects no browser that minifiers know");
+  if (targets.empty())
+    throw Error("--targets \"", query, "\" selects no browser that minifiers know");
   return targets;
 }
 
@@ -49,7 +52,8 @@ std::vector<std::string> transformsOf(const Invocation& call) {
   std::vector<std::string> transforms = plainTransforms();
   if (call.options.has("targets")) {
     const Json targets = targetsOf(call);
-    for (const bool minifies : {false, true}) transforms.push_back(transformOptions(minifies, targets));
+    for (const bool minifies : {false, true})
+      transforms.push_back(transformOptions(minifies, targets));
   }
   return transforms;
 }
@@ -73,7 +77,8 @@ Outcome check(const Invocation& call) {
   bool found = false;
   const auto send = [&](size_t index, std::string_view source, const Checked& checked) {
     const Json row = rowOf(files.empty() ? kNoFile : files[index].string(), source, checked);
-    found |= withTools ? !row["problems"].empty() : checked.diagnosis.verdict.validity == Validity::kInvalid;
+    found |= withTools ? !row["problems"].empty()
+                       : checked.diagnosis.verdict.validity == Validity::kInvalid;
     call.output.row(row);
   };
 
@@ -81,9 +86,15 @@ Outcome check(const Invocation& call) {
     const std::vector<std::string> transforms = transformsOf(call);
     size_t submitted = 0;
     size_t sent = 0;
-    openCourt(call, laneSetup(call), oracles).lanes.runInOrder<CheckJob>(
-        [&] { return submitted < count ? std::optional(CheckJob{sourceAt(submitted++), transforms}) : std::nullopt; },
-        [&](const CheckJob& job, const Checked& checked) { send(sent++, job.source, checked); });
+    openCourt(call, laneSetup(call), oracles)
+        .lanes.runInOrder<CheckJob>(
+            [&] {
+              return submitted < count ? std::optional(CheckJob{sourceAt(submitted++), transforms})
+                                       : std::nullopt;
+            },
+            [&](const CheckJob& job, const Checked& checked) {
+              send(sent++, job.source, checked);
+            });
   } else {
     const Referee referee(call.host.packageRoot);
     for (size_t index = 0; index < count; ++index) {

@@ -83,10 +83,12 @@ std::vector<Command> makeCommands() {
       {"compare", "Tell whether two stylesheets, or two folders of them, mean the same",
        "src/app.css dist/app.min.css",
        OptionSpecs{{"before", kOperand, "A stylesheet, or a folder of them"},
-                   {"after", kOperand, "The other; files in folders are paired by their paths"}} + browser + jobs,
+                   {"after", kOperand, "The other; files in folders are paired by their paths"}} +
+           browser + jobs,
        commands::compare},
       {"generate", "Print generated cases", "--no-spec-corpus --seed 7 --count 5",
-       seed + OptionSpecs{{"count", kCount, "How many cases", "1"}} + oracles("status") + corpus + syntax,
+       seed + OptionSpecs{{"count", kCount, "How many cases", "1"}} + oracles("status") + corpus +
+           syntax,
        commands::generate},
       {"replay", "Show what each parser makes of a file, or of each .css file in a folder",
        "--dir findings/first",

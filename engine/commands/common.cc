@@ -72,7 +72,8 @@ LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples) {
   return laneSetupFor(call, chooseAdapters(call.options), std::move(examples));
 }
 
-LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters, std::vector<SpecExample> examples) {
+LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters,
+                       std::vector<SpecExample> examples) {
   LaneSetup setup{.command = call.host.nodeCommand,
                   .adapters = std::move(adapters),
                   .timeoutMs = call.options.number("timeout-ms"),

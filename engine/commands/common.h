@@ -20,7 +20,8 @@ const std::string& eitherOption(const Options& options, std::string_view first,
                                 std::string_view second);
 
 size_t jobsOf(const Options& options);
-LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters, std::vector<SpecExample> examples = {});
+LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters,
+                       std::vector<SpecExample> examples = {});
 // With the adapters that the options choose.
 LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples = {});
 Lanes openLanes(const Invocation& call, const LaneSetup& setup);

@@ -24,7 +24,8 @@ std::vector<FilePair> pairFiles(const fs::path& before, const fs::path& after) {
   if (!fs::is_directory(before)) return {{before, before, after}};
   std::map<std::string, FilePair> byName;
   for (const FoundFile& file : first) byName[file.name] = {file.name, file.path};
-  for (const FoundFile& file : second) byName[file.name] = {file.name, byName[file.name].before, file.path};
+  for (const FoundFile& file : second)
+    byName[file.name] = {file.name, byName[file.name].before, file.path};
   if (byName.empty()) throw Error("there are no .css files to compare");
   std::vector<FilePair> pairs;
   pairs.reserve(byName.size());
@@ -36,9 +37,9 @@ std::vector<FilePair> pairFiles(const fs::path& before, const fs::path& after) {
 
 Outcome compare(const Invocation& call) {
   const Options& options = call.options;
-  const std::vector<FilePair> pairs = call.sources != nullptr
-                                          ? std::vector<FilePair>{{kNoFile, kNoFile, kNoFile}}
-                                          : pairFiles(options.text("before"), options.text("after"));
+  const std::vector<FilePair> pairs =
+      call.sources != nullptr ? std::vector<FilePair>{{kNoFile, kNoFile, kNoFile}}
+                              : pairFiles(options.text("before"), options.text("after"));
   const auto textsOf = [&](const FilePair& pair) -> CompareJob::Texts {
     if (call.sources != nullptr) return {call.sources->at(0), call.sources->at(1)};
     if (pair.before.empty() || pair.after.empty()) return {};
@@ -51,7 +52,8 @@ Outcome compare(const Invocation& call) {
   court.lanes.runInOrder<CompareJob>(
       [&]() -> std::optional<CompareJob> {
         CompareJob job;
-        for (size_t bytes = 0; submitted < pairs.size() && job.pairs.size() < kBatchPairs && bytes < kBatchBytes;)
+        for (size_t bytes = 0;
+             submitted < pairs.size() && job.pairs.size() < kBatchPairs && bytes < kBatchBytes;)
           bytes += job.pairs.emplace_back(textsOf(pairs[submitted++])).first.size();
         return job.pairs.empty() ? std::nullopt : std::optional(std::move(job));
       },
@@ -60,7 +62,8 @@ Outcome compare(const Invocation& call) {
           const FilePair& pair = pairs[sent++];
           if (pair.before.empty() || pair.after.empty()) {
             comparison = {meaning::Sameness::kDifferent,
-                          {cat("It is only in ", options.text(pair.after.empty() ? "before" : "after"), '.')}};
+                          {cat("It is only in ",
+                               options.text(pair.after.empty() ? "before" : "after"), '.')}};
           }
           differs |= comparison.verdict == meaning::Sameness::kDifferent;
           constexpr std::array kVerdicts = {"same", "unknown", "different"};

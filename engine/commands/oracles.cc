@@ -17,9 +17,11 @@ std::string namedChromium(const Options& options) {
 
 fs::path chromiumOnPath() {
   const char* path = std::getenv("PATH");
-  for (const char* name : {"chromium", "chromium-browser", "google-chrome-stable", "google-chrome"}) {
+  for (const char* name :
+       {"chromium", "chromium-browser", "google-chrome-stable", "google-chrome"}) {
     for (const std::string_view folder : split(path == nullptr ? "" : path, ":")) {
-      if (fs::path file = fs::path(folder) / name; !folder.empty() && access(file.c_str(), X_OK) == 0)
+      if (fs::path file = fs::path(folder) / name;
+          !folder.empty() && access(file.c_str(), X_OK) == 0)
         return file;
     }
   }
@@ -41,14 +43,16 @@ std::optional<Court> tryCourt(const Invocation& call, LaneSetup setup, Oracles o
   setup.context = wire::encode(context);
   setup.loadsFormatters |= oracles.judgeOutput();
   if (oracles.hasBrowser) {
-    setup.service = {call.host.nodeCommand, {chromium, cat(std::min(jobsOf(call.options), kMaxPages))}};
+    setup.service = {call.host.nodeCommand,
+                     {chromium, cat(std::min(jobsOf(call.options), kMaxPages))}};
     setup.service.command.push_back(call.host.packageRoot / "js/browser/main.cjs");
   }
   const Lanes lanes = openLanes(call, setup);
   const ControlReport report = lanes.runOnce(ControlJob());
   browserError = report.browserError;
   if (!browserError.empty()) return std::nullopt;
-  if (!report.faults.empty()) throw Error("an oracle failed its control: ", join(report.faults, "; "));
+  if (!report.faults.empty())
+    throw Error("an oracle failed its control: ", join(report.faults, "; "));
   return Court{std::move(setup), lanes, oracles, report.chromiumVersion};
 }
 
@@ -71,7 +75,8 @@ Court openCourt(const Invocation& call, LaneSetup setup, Oracles oracles) {
   std::string error;
   if (oracles.meaning && !call.options.has("no-browser")) {
     const std::string named = namedChromium(call.options);
-    if (!named.empty() && access(named.c_str(), X_OK) != 0) throw systemError("cannot run Chromium as ", named);
+    if (!named.empty() && access(named.c_str(), X_OK) != 0)
+      throw systemError("cannot run Chromium as ", named);
     const fs::path chromium = named.empty() ? chromiumOnPath() : fs::absolute(named);
     if (chromium.empty()) {
       sayBrowserIsOff(call, "Chromium was not found");

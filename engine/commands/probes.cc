@@ -18,7 +18,8 @@ Replaying prepareReplay(const Invocation& call, const std::vector<FoundFile>& fi
                            ", which is not among the adapters."));
       continue;
     }
-    exams[index] = {static_cast<size_t>(adapter - setup.adapters.begin()), stored->operation, stored->options};
+    exams[index] = {static_cast<size_t>(adapter - setup.adapters.begin()), stored->operation,
+                    stored->options};
     oracles.roundtrip = oracles.meaning = true;
   }
   if (!oracles.meaning) return {setup, openLanes(call, setup)};

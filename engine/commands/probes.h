@@ -14,7 +14,9 @@ struct Replaying {
   Lanes lanes;
   std::vector<std::optional<Exam>> exams;
 
-  std::optional<Exam> examOf(size_t file) const { return file < exams.size() ? exams[file] : std::nullopt; }
+  std::optional<Exam> examOf(size_t file) const {
+    return file < exams.size() ? exams[file] : std::nullopt;
+  }
 };
 
 // A file's exam is in the JSON file beside it. One whose tool is not among the adapters is noted.

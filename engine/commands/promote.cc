@@ -118,7 +118,10 @@ Outcome promote(const Invocation& call) {
       },
       [&](size_t index, const Observation& replayed) {
         if (findings[index].exam) {
-          if (isOne) throw Error(root.string(), " is about a tool's output, and a cases repository holds what parsers disagree on");
+          if (isOne)
+            throw Error(
+                root.string(),
+                " is about a tool's output, and a cases repository holds what parsers disagree on");
           call.output.row({{"finding", findings[index].id}, {"outcome", "about-output"}});
         } else if (isInteresting(replayed.results)) {
           if (!filing) filing.emplace(options);

@@ -9,7 +9,8 @@ namespace fuzzer::commands {
 Outcome reduce(const Invocation& call) {
   const std::string file = call.sources != nullptr ? kNoFile : call.options.text("file");
   const std::string source = call.sources != nullptr ? call.sources->front() : readSource(file);
-  const Replaying replaying = prepareReplay(call, call.sources != nullptr ? std::vector<FoundFile>() : findSources(file));
+  const Replaying replaying =
+      prepareReplay(call, call.sources != nullptr ? std::vector<FoundFile>() : findSources(file));
   const Lanes& lanes = replaying.lanes;
   const Observation original = lanes.run(ReplayJob{{{source, false, replaying.examOf(0)}}}).front();
   const Results& results = original.results;

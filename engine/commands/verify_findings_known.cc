@@ -26,7 +26,8 @@ Outcome verifyFindingsKnown(const Invocation& call) {
       [&](size_t index, const Observation& now) {
         const auto& [source, results, family, objections] = now;
         if (isAboutOutput[index]) {
-          report.remark("Findings about output, which filed cases do not cover", files[index].name, "");
+          report.remark("Findings about output, which filed cases do not cover", files[index].name,
+                        "");
         } else if (!isInteresting(results)) {
           ++stale;
           report.remark(
@@ -45,7 +46,8 @@ Outcome verifyFindingsKnown(const Invocation& call) {
   report.count("reports", files.size());
   report.count("covered", covered);
   report.count("stale", stale);
-  report.count("unarchived", files.size() - covered - stale - std::ranges::count(isAboutOutput, true));
+  report.count("unarchived",
+               files.size() - covered - stale - std::ranges::count(isAboutOutput, true));
   report.count("knownSourceFingerprints", known.fingerprintCount());
   report.count("knownIssueFamilies", known.familyCount());
   return conclude(call, report);

@@ -16,7 +16,8 @@ enum class Blocks : uint8_t { kKept, kDropped };
 // the last item stands for the comments at the end.
 std::string blankItems(const Tree& tree, const std::vector<uint32_t>& items, Blocks blocks);
 
-// The item whose own tokens hold this byte, or else the next one. Past the last, the count of items.
+// The item whose own tokens hold this byte, or else the next one. Past the last, the count of
+// items.
 uint32_t itemAt(const Tree& tree, uint32_t offset);
 
 }  // namespace fuzzer::css

@@ -24,7 +24,9 @@ class OutputGenerator final : public Generator {
 };
 
 // That of a campaign, whose oracles judge output or do not.
-inline std::unique_ptr<Generator> makeGenerator(const std::filesystem::path& packageRoot, std::vector<SpecExample> examples, bool judgesOutput) {
+inline std::unique_ptr<Generator> makeGenerator(const std::filesystem::path& packageRoot,
+                                                std::vector<SpecExample> examples,
+                                                bool judgesOutput) {
   if (judgesOutput) return std::make_unique<OutputGenerator>(packageRoot, std::move(examples));
   return std::make_unique<CssGenerator>(packageRoot, std::move(examples));
 }

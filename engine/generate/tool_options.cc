@@ -60,7 +60,8 @@ std::vector<std::string> simplerOptions(std::string_view options, Safeguards saf
     if (!fewer.empty()) simpler.push_back(optionsText(fewer));
   };
   for (const auto& [key, value] : all.items()) {
-    if (key != "exclude" || safeguards == Safeguards::kDropped) offerWithout(Json::json_pointer(), key);
+    if (key != "exclude" || safeguards == Safeguards::kDropped)
+      offerWithout(Json::json_pointer(), key);
   }
   const Json targets = all.value("targets", Json::object());
   for (const auto& [browser, version] : targets.items()) {

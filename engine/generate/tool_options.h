@@ -19,7 +19,9 @@ struct ToolOptions {
   std::string transform;
 
   std::string of(Operation operation) const {
-    return operation == Operation::kFormat ? format : operation == Operation::kTransform ? transform : "";
+    return operation == Operation::kFormat      ? format
+           : operation == Operation::kTransform ? transform
+                                                : "";
   }
   auto fields() { return std::tie(format, transform); }
 };

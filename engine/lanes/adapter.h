@@ -44,9 +44,12 @@ enum class Operation : uint8_t {
   kOutline,    // List where its rules and declarations are; see engine/meaning/outline.h.
 };
 
-inline constexpr std::array<std::string_view, 4> kOperationNames = {"parse", "format", "transform", "outline"};
+inline constexpr std::array<std::string_view, 4> kOperationNames = {"parse", "format", "transform",
+                                                                    "outline"};
 
-inline std::string_view nameOf(Operation operation) { return kOperationNames.at(static_cast<size_t>(operation)); }
+inline std::string_view nameOf(Operation operation) {
+  return kOperationNames.at(static_cast<size_t>(operation));
+}
 
 // One adapter's answer on one text.
 struct Result {

@@ -72,7 +72,8 @@ class LanePool::Lane {
                                             "RUST_BACKTRACE=0"};
     // The user's options may start threads, or an inspector; the user's own modules may need them.
     if (setup_.recoversByFork()) environment.emplace_back("NODE_OPTIONS");
-    if (service_ != nullptr) environment.push_back(cat(kServiceVariable, '=', service_->address().string()));
+    if (service_ != nullptr)
+      environment.push_back(cat(kServiceVariable, '=', service_->address().string()));
     keeper_ = os::spawn({.command = setup_.command,
                          .environment = environment,
                          .descriptors = {-1, -1, errors.writeEnd.get(), theirs.get()},

@@ -19,7 +19,7 @@ struct Call {
   std::string_view source;
   Patience patience = Patience::kFull;
   Operation operation = Operation::kParse;
-  bool keepsOutput = true;  // If not, the result has no output, and the journal stays small.
+  bool keepsOutput = true;   // If not, the result has no output, and the journal stays small.
   std::string_view options;  // A JSON object, or empty.
 };
 

@@ -32,7 +32,8 @@ struct JobIsOver {};
 class MissingAdapter final : public Adapter {
  public:
   explicit MissingAdapter(std::string reason) : reason_(std::move(reason)) {}
-  Result run(Operation /*operation*/, std::string_view /*source*/, std::string_view /*options*/) override {
+  Result run(Operation /*operation*/, std::string_view /*source*/,
+             std::string_view /*options*/) override {
     return {Status::kUnsupported, reason_};
   }
   Release release() const override { return {}; }
@@ -48,7 +49,9 @@ class Worker final : public Runner {
 
   const std::vector<AdapterSpec>& adapters() const override { return setup_.adapters; }
 
-  bool offers(size_t adapter, Operation operation) const override { return adapters_[adapter]->offers(operation); }
+  bool offers(size_t adapter, Operation operation) const override {
+    return adapters_[adapter]->offers(operation);
+  }
 
   LaneDescription loadAdapters() {
     LaneDescription description{host_.runtimeVersion()};

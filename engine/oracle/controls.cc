@@ -66,14 +66,16 @@ bool isOn(Charge charge, const Oracles& oracles) {
   return charge <= Charge::kChangesTree ? oracles.meaning : oracles.roundtrip;
 }
 
-std::optional<Charge> chargeOn(const Control& control, const Answers& answers, const Examiner& real) {
+std::optional<Charge> chargeOn(const Control& control, const Answers& answers,
+                               const Examiner& real) {
   PlantedRunner runner(real.runner(), answers);
   if (control.charge == Charge::kFails) {
     const bool found = isFinding(control.input, parseOne(control.input, runner), real.referee());
     return found ? std::optional(Charge::kFails) : std::nullopt;
   }
-  const Objections objections = Examiner(runner, real.referee(), real.oracles())
-                                    .examine({{0, control.operation}, control.input}, Patience::kFull);
+  const Objections objections =
+      Examiner(runner, real.referee(), real.oracles())
+          .examine({{0, control.operation}, control.input}, Patience::kFull);
   return objections.empty() ? std::nullopt : std::optional(objections.front().charge);
 }
 

@@ -72,10 +72,12 @@ struct Objection {
   Result result;        // Of the exam's own call, with the output.
   std::string symptom;  // What stays the same as the case shrinks.
   Evidence evidence;
-  std::string secondOutput;  // What an unstable formatter makes of its output.
+  std::string secondOutput;         // What an unstable formatter makes of its output.
   std::vector<uint32_t> repeatsAt;  // Further places in the source with the same symptom.
 
-  auto fields() { return std::tie(exam, charge, result, symptom, evidence, secondOutput, repeatsAt); }
+  auto fields() {
+    return std::tie(exam, charge, result, symptom, evidence, secondOutput, repeatsAt);
+  }
 
   Kind kind() const;
   // One line.

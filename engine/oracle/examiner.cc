@@ -210,7 +210,8 @@ std::vector<Objections> Examiner::examineAll(std::span<const Paper> papers, Pati
     }
     Script script(*this, paper, std::move(result), patience);
     all[index] = script.check(Charge::kChangesMeaning, &tally);
-    if (all[index].empty() && script.needsBrowser()) forBrowser.emplace_back(index, std::move(script));
+    if (all[index].empty() && script.needsBrowser())
+      forBrowser.emplace_back(index, std::move(script));
   }
   std::vector<meaning::Pair> pairs;
   pairs.reserve(forBrowser.size());

@@ -51,12 +51,16 @@ struct Finding {
   std::optional<Diagnosis> diagnosis;
   Objections objections;  // If there are any, the finding is about them and not about the results.
 
-  auto fields() { return std::tie(testCase, results, family, roundTrip, minimized, diagnosis, objections); }
+  auto fields() {
+    return std::tie(testCase, results, family, roundTrip, minimized, diagnosis, objections);
+  }
 
   Observation observation() const { return {testCase.source, results, family, objections}; }
   // The first result with this status among those that the finding is about, or null.
   const Result* find(Status status) const;
-  const Objections& finalObjections() const { return minimized ? minimized->objections : objections; }
+  const Objections& finalObjections() const {
+    return minimized ? minimized->objections : objections;
+  }
   const std::string& finalSource() const { return minimized ? minimized->source : testCase.source; }
   const Results& finalResults() const { return minimized ? minimized->results : results; }
   const FamilyClaim& finalFamily() const { return minimized ? minimized->family : family; }

@@ -40,7 +40,8 @@ void addOutputs(const std::vector<Case>& cases, const std::vector<Validity>& val
   for (size_t adapter = 0; adapter < examiner.runner().adapters().size(); ++adapter) {
     for (const Operation operation : examiner.operationsOf(adapter)) {
       if (operation == Operation::kTransform) tally[kTransformers] += 1;
-      const Validity worst = operation == Operation::kOutline ? Validity::kValid : Validity::kUnknown;
+      const Validity worst =
+          operation == Operation::kOutline ? Validity::kValid : Validity::kUnknown;
       for (size_t index = 0; index < cases.size(); ++index) {
         if (validities[index] > worst || (!parsed.empty() && objects(parsed[index][adapter])))
           continue;
@@ -107,7 +108,8 @@ std::vector<std::string> idleOracles(const Tally& tally, uint64_t cases, const O
   };
   std::vector<std::string> idle;
   if (oracles.roundtrip && !judged({Charge::kWritesInvalid})) idle.emplace_back("roundtrip");
-  if (oracles.meaning && !judged({Charge::kMisparses, Charge::kChangesTree, Charge::kChangesMeaning})) {
+  if (oracles.meaning &&
+      !judged({Charge::kMisparses, Charge::kChangesTree, Charge::kChangesMeaning})) {
     idle.emplace_back("meaning");
   } else if (oracles.meaning && oracles.hasBrowser && tally.contains(kTransformers) &&
              !judged({Charge::kChangesMeaning})) {

@@ -70,7 +70,8 @@ std::string reasonFor(const Results& results) {
 
 bool isFinding(std::string_view source, const Results& results, const Referee& referee) {
   // Tools that agree are all wrong if they refuse valid CSS.
-  return isInteresting(results) || (std::ranges::any_of(results, objects) && referee.isValid(source));
+  return isInteresting(results) ||
+         (std::ranges::any_of(results, objects) && referee.isValid(source));
 }
 
 std::vector<Finding> judgeStatuses(std::vector<Case> cases, const Bench& bench) {

@@ -129,10 +129,13 @@ std::optional<Minimized> minimize(Observation original, const std::vector<Family
   return descend(source, symptom, referee, limits, Asking::kEveryTool);
 }
 
-std::optional<Minimized> minimizeObjection(const Observation& original, const Examiner& examiner, Limits limits) {
-  auto [source, objection, attempts] = reduceObjection(original.objections.front(), original.source, examiner, limits);
+std::optional<Minimized> minimizeObjection(const Observation& original, const Examiner& examiner,
+                                           Limits limits) {
+  auto [source, objection, attempts] =
+      reduceObjection(original.objections.front(), original.source, examiner, limits);
   Objections replayed = examiner.examine({objection.exam, source}, Patience::kFull);
-  if (std::ranges::count(replayed, objection.symptom, &Objection::symptom) == 0) return std::nullopt;
+  if (std::ranges::count(replayed, objection.symptom, &Objection::symptom) == 0)
+    return std::nullopt;
   Results results = parseOne(source, examiner.runner());
   return Minimized{{std::move(source), std::move(results), {}, std::move(replayed)}, attempts};
 }

@@ -21,6 +21,7 @@ std::optional<Minimized> minimize(Observation original, const std::vector<Family
                                   const Referee& referee, Runner& runner, Limits limits);
 
 // Likewise for the first objection to a tool's output, whose options are reduced too.
-std::optional<Minimized> minimizeObjection(const Observation& original, const Examiner& examiner, Limits limits);
+std::optional<Minimized> minimizeObjection(const Observation& original, const Examiner& examiner,
+                                           Limits limits);
 
 }  // namespace fuzzer::reduce

@@ -64,7 +64,8 @@ Reduced reduceObjection(Objection objection, std::string source, const Examiner&
                         Limits limits) {
   ValidityGuard guard(examiner.referee(), source);
   const auto holdsOn = [&](std::string_view text) {
-    auto again = guard.admits(text) ? examiner.repeat(objection, {objection.exam, text}) : std::nullopt;
+    auto again =
+        guard.admits(text) ? examiner.repeat(objection, {objection.exam, text}) : std::nullopt;
     if (!again) return false;
     guard.raise(text);
     objection = std::move(*again);
@@ -72,7 +73,8 @@ Reduced reduceObjection(Objection objection, std::string source, const Examiner&
   };
   // The evidence spares a large file most of its candidates, each of which would be slow.
   if (const auto& offsets = objection.evidence.offsets; !offsets.empty()) {
-    if (std::string excerpt = excerptOf(source, offsets); isSimpler(excerpt, source) && holdsOn(excerpt))
+    if (std::string excerpt = excerptOf(source, offsets);
+        isSimpler(excerpt, source) && holdsOn(excerpt))
       source = std::move(excerpt);
   }
   if (!source.ends_with('\n') && holdsOn(source + '\n')) source += '\n';

@@ -48,7 +48,8 @@ class Referee {
   // Indices into tree.items() of every item that is itself invalid or unknown: a rule by its
   // prelude, its place or a descriptor that it lacks, a declaration by its name or value. What is
   // inside a listed item is not listed. `tree` is that of a whole stylesheet.
-  std::vector<uint32_t> faultyItems(const css::Tree& tree, Validity tolerated = Validity::kValid) const;
+  std::vector<uint32_t> faultyItems(const css::Tree& tree,
+                                    Validity tolerated = Validity::kValid) const;
   // The source with spaces in place of each item that is worse than `tolerated`.
   std::string partThatIs(Validity tolerated, std::string source) const;
 

@@ -11,7 +11,8 @@ bool isFindingFile(const fs::path& file, bool isRoundTrip) {
   const std::string stem = file.stem();
   const auto parts = split(stem, "-");
   return (file.extension() == ".css" || file.extension() == ".json") && parts.size() >= 3 &&
-         parts[0] == "css" && parts[2].size() == 10 && (stem.ends_with("-roundtrip") || stem.ends_with("-crash")) == isRoundTrip;
+         parts[0] == "css" && parts[2].size() == 10 &&
+         (stem.ends_with("-roundtrip") || stem.ends_with("-crash")) == isRoundTrip;
 }
 
 // A document's text up to the end of its last member, so that more members can follow.

@@ -99,7 +99,8 @@ Json toJson(const RoundTrip& roundTrip, const RunSeed& runSeed) {
 Json toJson(const Finding& finding, const RunSeed& runSeed) {
   Json original = objectFor(7);
   original["testCase"] = toJson(finding.testCase, runSeed);
-  if (finding.roundTrip || !finding.objections.empty()) original["testCase"]["id"] = findingId(finding);
+  if (finding.roundTrip || !finding.objections.empty())
+    original["testCase"]["id"] = findingId(finding);
   original["results"] = toJson(finding.results);
   original["interesting"] = true;
   original["reason"] = reasonFor(finding.results, finding.objections);
@@ -115,7 +116,8 @@ Json toJson(const Finding& finding, const RunSeed& runSeed) {
   minimized["original"] = std::move(original);
   minimized["minimizedSource"] = finding.minimized->source;
   minimized["minimizedResults"] = toJson(finding.minimized->results);
-  if (!finding.objections.empty()) minimized["minimizedObjections"] = toJson(finding.minimized->objections);
+  if (!finding.objections.empty())
+    minimized["minimizedObjections"] = toJson(finding.minimized->objections);
   minimized["attempts"] = finding.minimized->attempts;
   minimized["durationMs"] = milliseconds(finding.minimized->durationMs);
   return minimized;
@@ -152,7 +154,9 @@ Json toJson(const Evidence& evidence) {
 Json toJson(const Objections& objections) {
   Json rows = Json::array();
   for (const Objection& objection : objections) {
-    Json row = {{"kind", nameOf(objection.kind())}, {"tool", objection.result.tool}, {"message", objection.message()}};
+    Json row = {{"kind", nameOf(objection.kind())},
+                {"tool", objection.result.tool},
+                {"message", objection.message()}};
     addExam(row, objection);
     rows.push_back(std::move(row));
   }
@@ -177,12 +181,14 @@ void addExample(Json& row, const Cause& cause) {
 
 Json toJson(const CauseBook::Entry& entry) {
   const Cause& cause = entry.cause;
-  Json row = {{"id", cause.id}, {"kind", nameOf(cause.kind)}, {"tool", cause.tool}, {"title", cause.title},
-              {"message", cause.message}, {"hits", entry.hits}};
+  Json row = {{"id", cause.id},       {"kind", nameOf(cause.kind)}, {"tool", cause.tool},
+              {"title", cause.title}, {"message", cause.message},   {"hits", entry.hits}};
   addExample(row, cause);
   row["results"] = toJson(cause.results);
   row["foundAtMs"] = entry.foundAtMs;
   row["atoms"] = cause.atoms;
+  if (!entry.status.empty()) row["status"] = entry.status;
+  if (!entry.ignoredBecause.empty()) row["ignoredBecause"] = entry.ignoredBecause;
   row["findings"] = entry.findings;
   row["aliases"] = entry.aliases;
   return row;

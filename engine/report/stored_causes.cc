@@ -20,15 +20,16 @@ Enum named(const Names& names, const std::string& name) {
 }
 
 Evidence evidenceFromJson(const Json& row) {
-  return {textAt(row, "reason"), textAt(row, "element"),   textAt(row, "property"), textAt(row, "before"),
-          textAt(row, "after"),  textAt(row, "condition"), textAt(row, "document")};
+  return {textAt(row, "reason"),  textAt(row, "element"), textAt(row, "property"),
+          textAt(row, "before"),  textAt(row, "after"),   textAt(row, "condition"),
+          textAt(row, "document")};
 }
 
 Objection objectionFromJson(const Json& row, const Cause& cause) {
-  Objection objection{
-      {0, named<Operation>(kOperationNames, row.value("operation", "parse")), optionsText(row.value("options", Json()))},
-      named<Charge>(kChargeNames, row.value("check", "status")),
-      {.message = cause.message, .tool = cause.tool}};
+  Objection objection{{0, named<Operation>(kOperationNames, row.value("operation", "parse")),
+                       optionsText(row.value("options", Json()))},
+                      named<Charge>(kChargeNames, row.value("check", "status")),
+                      {.message = cause.message, .tool = cause.tool}};
   if (cause.kind == Kind::kCrash) objection.result.status = Status::kCrashed;
   if (cause.kind == Kind::kHang) objection.result.status = Status::kTimedOut;
   if (cause.kind == Kind::kRejectsValid) objection.result.status = Status::kRejected;
@@ -49,11 +50,13 @@ CauseBook::Entry entryFromJson(const Json& row) {
               .pattern = textAt(row, "pattern"),
               .source = row.at("source"),
               .message = textAt(row, "message"),
-              .verdict = {named<Validity>(kValidityNames, spec.value("verdict", "unknown")), textAt(spec, "reason"), textAt(spec, "url")},
+              .verdict = {named<Validity>(kValidityNames, spec.value("verdict", "unknown")),
+                          textAt(spec, "reason"), textAt(spec, "url")},
               .atoms = row.value("atoms", Texts())};
   cause.objection = objectionFromJson(row, cause);
   const std::string confirmer = textAt(row, "confirmedBy");
-  if (!confirmer.empty()) cause.confirmation = confirmer == "browser" ? Confirmation::kBrowser : Confirmation::kSpec;
+  if (!confirmer.empty())
+    cause.confirmation = confirmer == "browser" ? Confirmation::kBrowser : Confirmation::kSpec;
   if (cause.id.ends_with(kDoubtSuffix)) cause.confirmation = Confirmation::kDoubted;
   for (const Json& result : row.value("results", Json::array())) {
     cause.results.push_back({.status = named<Status>(kStatusNames, result.at("status")),
@@ -65,13 +68,17 @@ CauseBook::Entry entryFromJson(const Json& row) {
           .hits = row.value("hits", uint64_t{0}),
           .findings = row.value("findings", Texts()),
           .aliases = row.value("aliases", Texts()),
-          .foundAtMs = row.value("foundAtMs", uint64_t{0})};
+          .foundAtMs = row.value("foundAtMs", uint64_t{0}),
+          .status = textAt(row, "status"),
+          .ignoredBecause = textAt(row, "ignoredBecause")};
 }
 
 std::vector<CauseBook::Entry> readCauses(const fs::path& path) {
   const fs::path file = fs::is_directory(path) ? path / kCausesFile : path;
   const Json rows = readJson(file);
-  const auto refuse = [&](std::string_view reason) { return Error(file.string(), " is not a list of causes: ", reason); };
+  const auto refuse = [&](std::string_view reason) {
+    return Error(file.string(), " is not a list of causes: ", reason);
+  };
   if (!rows.is_array()) throw refuse("it is no array");
   std::vector<CauseBook::Entry> entries;
   try {

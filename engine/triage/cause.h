@@ -35,13 +35,14 @@ struct Cause {
   std::string message;             // The objection to it.
   Verdict verdict;                 // The referee's, on the example.
   std::vector<std::string> atoms;  // That the failure needs. None if it is grouped by its message.
-  Objection objection;  // To the example. A leniency has none.
+  Objection objection;             // To the example. A leniency has none.
   Confirmation confirmation = Confirmation::kNone;
   std::optional<Evidence> inBrowser;
   Results results;  // Of every parser on the example.
 
   auto fields() {
-    return std::tie(id, kind, tool, title, pattern, source, message, verdict, atoms, objection, confirmation, inBrowser, results);
+    return std::tie(id, kind, tool, title, pattern, source, message, verdict, atoms, objection,
+                    confirmation, inBrowser, results);
   }
 };
 

@@ -137,7 +137,9 @@ void CauseBook::attach(const std::vector<Problem>& problems, const std::string& 
 std::vector<CauseBook::Entry> CauseBook::ranked(Standing standing) const {
   std::vector<Entry> all;
   for (const auto& [id, entry] : entries_) {
-    if ((entry.hits > 0 || entry.isKnown) && isDoubted(entry.cause) == (standing == Standing::kDoubted)) all.push_back(entry);
+    if ((entry.hits > 0 || entry.isKnown) &&
+        isDoubted(entry.cause) == (standing == Standing::kDoubted))
+      all.push_back(entry);
   }
   // The more general of two causes comes first, and takes the other in.
   std::ranges::sort(all, {}, [](const Entry& entry) {

@@ -18,7 +18,9 @@ class CauseBook {
     std::vector<std::string> findings;  // The ids of the first few that were written.
     bool isKnown = false;               // A filed case has it.
     std::vector<std::string> aliases;   // The ids of causes that turned out to be this one.
-    uint64_t foundAtMs = 0;  // Since the campaign began.
+    uint64_t foundAtMs = 0;             // Since the campaign began.
+    std::string status;                 // In a hunt: "new", "known" or "ignored".
+    std::string ignoredBecause;
   };
 
   enum class Standing : uint8_t { kUpheld, kDoubted };

@@ -17,7 +17,8 @@ namespace {
 
 constexpr size_t kMaxProblemsInACase = 4;
 constexpr size_t kMaxProblemsInAFile = 100;
-// Each round runs a tool on the whole file, and a cause that comes back may be in a thousand places.
+// Each round runs a tool on the whole file, and a cause that comes back may be in a thousand
+// places.
 constexpr size_t kMaxRoundsWithoutNews = 3;
 
 // The message without what it says of the text, for grouping errors that nobody has to fix.
@@ -35,7 +36,8 @@ bool isAboutOutput(const Failure& failure) { return failure.objection.charge != 
 
 // Output is judged on vendors' extensions too, but a tool may refuse or misread them.
 Validity toleratedIn(const Exam& exam) {
-  const bool writes = exam.operation == Operation::kFormat || exam.operation == Operation::kTransform;
+  const bool writes =
+      exam.operation == Operation::kFormat || exam.operation == Operation::kTransform;
   return writes ? Validity::kUnknown : Validity::kValid;
 }
 
@@ -45,7 +47,9 @@ Results resultsOn(const Cause& cause, Runner& runner) {
   Results results;
   for (size_t adapter = 0; adapter < runner.adapters().size(); ++adapter) {
     const bool isOwnHang = cause.kind == Kind::kHang && own.exam == Exam{adapter};
-    Result result = isOwnHang ? own.result : runner.run({adapter, cause.source, Patience::kShort, Operation::kParse, false});
+    Result result =
+        isOwnHang ? own.result
+                  : runner.run({adapter, cause.source, Patience::kShort, Operation::kParse, false});
     if (result.status != Status::kSuspect) results.push_back(std::move(result));
   }
   return results;
@@ -113,11 +117,13 @@ Diagnosis Diagnoser::check(const Observation& file, const std::vector<std::strin
       const Failure whole{failureOf({adapter}, file.results[adapter]), file.source,
                           validPart == file.source && hasValidPart};
       std::vector<Failure> failures;
-      if (hasValidPart) failures = whole.isValid ? std::vector{whole} : failuresOn({adapter}, validPart, true);
+      if (hasValidPart)
+        failures = whole.isValid ? std::vector{whole} : failuresOn({adapter}, validPart, true);
       const bool isExplained =
           !failures.empty() && failures.front().objection.symptom == whole.objection.symptom;
       parsable = failures.empty() ? validPart : explainAll(std::move(failures), problems);
-      if (!isExplained && whole.objection.kind() != Kind::kRejectsValid) explainAll({whole}, problems);
+      if (!isExplained && whole.objection.kind() != Kind::kRejectsValid)
+        explainAll({whole}, problems);
     }
     for (const Operation operation : examiner_.operationsOf(adapter)) {
       for (const std::string& options :
@@ -133,11 +139,13 @@ Diagnosis Diagnoser::check(const Observation& file, const std::vector<std::strin
 }
 
 // `isValid` says that the source is meant to be fit for the exam.
-std::vector<Failure> Diagnoser::failuresOn(const Exam& exam, const std::string& source, bool isValid) const {
+std::vector<Failure> Diagnoser::failuresOn(const Exam& exam, const std::string& source,
+                                           bool isValid) const {
   const Patience patience = inquiry_ == Inquiry::kCheck ? Patience::kFull : Patience::kShort;
   std::vector<Failure> failures;
   for (Objection& objection : examiner_.examine({exam, source}, patience)) {
-    const Validity tolerated = objection.charge == Charge::kFails ? Validity::kValid : toleratedIn(exam);
+    const Validity tolerated =
+        objection.charge == Charge::kFails ? Validity::kValid : toleratedIn(exam);
     const bool isFit = isValid && referee_.validityOf(source) <= tolerated;
     if (objection.result.status != Status::kSuspect && (isFit || objection.kind() <= Kind::kHang))
       failures.push_back({std::move(objection), source, isFit});
@@ -147,7 +155,8 @@ std::vector<Failure> Diagnoser::failuresOn(const Exam& exam, const std::string& 
 
 std::string Diagnoser::without(const Failure& failure, const std::vector<uint32_t>& items) const {
   std::string rest = blankItems(css::Tree(failure.source), items, css::Blocks::kKept);
-  return failure.isValid ? referee_.partThatIs(toleratedIn(failure.objection.exam), std::move(rest)) : rest;
+  return failure.isValid ? referee_.partThatIs(toleratedIn(failure.objection.exam), std::move(rest))
+                         : rest;
 }
 
 // An exam stops at its first objection, so each cause is taken out to see what lies behind it. The
@@ -167,7 +176,8 @@ std::string Diagnoser::explainAll(std::vector<Failure> failures, std::vector<Pro
       Problem problem{failure.objection.kind(), failure.objection.result.tool,
                       failure.objection.message(), explanation.cause};
       const bool isNews = std::ranges::count(problems, problem.cause, &Problem::cause) == 0;
-      if (isCheck && (isNews || explanation.items.empty())) problem.offset = locate(failure, explanation.items);
+      if (isCheck && (isNews || explanation.items.empty()))
+        problem.offset = locate(failure, explanation.items);
       if (isNews) {
         problems.push_back(std::move(problem));
         stale = 0;
@@ -195,7 +205,8 @@ std::optional<Diagnoser::Explanation> Diagnoser::recognize(const Failure& failur
     if (items.empty()) continue;
     auto behind = failuresOn(failure.objection.exam, without(failure, items), failure.isValid);
     const bool isCoincidence = std::ranges::any_of(behind, [&](const Failure& next) {
-      return next.symptom() == failure.symptom() && next.objection.symptom == failure.objection.symptom;
+      return next.symptom() == failure.symptom() &&
+             next.objection.symptom == failure.objection.symptom;
     });
     if (!isCoincidence) return Explanation{signature.cause, std::move(items), std::move(behind)};
   }
@@ -203,9 +214,9 @@ std::optional<Diagnoser::Explanation> Diagnoser::recognize(const Failure& failur
 }
 
 Diagnoser::Explanation Diagnoser::discover(const Failure& failure) {
-  auto [cause, identity, clues, isKnownBySymptom] = isAboutOutput(failure)
-                                                        ? discoverWrongOutput(failure, examiner_)
-                                                        : discoverFailure(failure, examiner_, inquiry_);
+  auto [cause, identity, clues, isKnownBySymptom] =
+      isAboutOutput(failure) ? discoverWrongOutput(failure, examiner_)
+                             : discoverFailure(failure, examiner_, inquiry_);
   cause.verdict = referee_.judge(cause.source);
   confirm(cause, failure, examiner_);
   std::vector<uint32_t> items = clues.find(atomsOfItems(css::Tree(failure.source)));
@@ -225,7 +236,8 @@ uint32_t Diagnoser::locate(const Failure& failure, std::vector<uint32_t>& items)
   const auto startOf = [&](uint32_t item) {
     return tree.offset(item < tree.items().size() ? tree.items()[item].tokens.begin : tree.size());
   };
-  if (const std::vector<uint32_t> named = itemsNamedBy(failure); !named.empty()) return startOf(named.front());
+  if (const std::vector<uint32_t> named = itemsNamedBy(failure); !named.empty())
+    return startOf(named.front());
   const auto stillFails = [&](std::span<const uint32_t> removed) {
     const std::string rest = without(failure, {removed.begin(), removed.end()});
     return examiner_.repeat(failure.objection, {failure.objection.exam, rest}).has_value();
@@ -252,10 +264,11 @@ uint32_t Diagnoser::locate(const Failure& failure, std::vector<uint32_t>& items)
   return startOf(culprit);
 }
 
-std::string Diagnoser::groupLeniency(const Observation& observation, size_t lenient, size_t strict) {
+std::string Diagnoser::groupLeniency(const Observation& observation, size_t lenient,
+                                     size_t strict) {
   const Results& results = observation.results;
-  const std::string symptom =
-      cat(results[lenient].tool, " accepts, ", results[strict].tool, ": ", errorOf(results[strict]));
+  const std::string symptom = cat(results[lenient].tool, " accepts, ", results[strict].tool, ": ",
+                                  errorOf(results[strict]));
   if (const auto& known = known_[symptom]; !known.empty()) return known.front().cause;
   Runner& runner = examiner_.runner();
   Cause cause{.kind = Kind::kLeniency, .tool = results[lenient].tool};
@@ -264,14 +277,16 @@ std::string Diagnoser::groupLeniency(const Observation& observation, size_t leni
            reduce::repeats(results[lenient], lenient, text, runner);
   });
   cause.pattern = trim(cause.source);
-  cause.message = cat(results[strict].tool, ": ", firstLine(runner.run({strict, cause.source}).message));
+  cause.message =
+      cat(results[strict].tool, ": ", firstLine(runner.run({strict, cause.source}).message));
   cause.title = cat(cause.tool, " accepts ", cause.pattern, ", unlike ", results[strict].tool);
   cause.verdict = referee_.judge(cause.source);
   if (cause.verdict.validity == Validity::kInvalid) cause.confirmation = Confirmation::kSpec;
   return learn(std::move(cause), symptom, Signature{symptom});
 }
 
-std::string Diagnoser::learn(Cause cause, std::string_view identity, std::optional<Signature> signature) {
+std::string Diagnoser::learn(Cause cause, std::string_view identity,
+                             std::optional<Signature> signature) {
   cause.id = cat(cause.tool, '-', hexHashOf(cat(nameOf(cause.kind), ' ', identity)).substr(0, 10));
   if (cause.confirmation == Confirmation::kDoubted) cause.id += kDoubtSuffix;
   if (inquiry_ != Inquiry::kCheck) cause.results = resultsOn(cause, examiner_.runner());

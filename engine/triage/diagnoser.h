@@ -25,7 +25,7 @@ class Diagnoser {
  private:
   struct Explanation {
     std::string cause;
-    std::vector<uint32_t> items;  // Where it is, as far as is known.
+    std::vector<uint32_t> items;                 // Where it is, as far as is known.
     std::optional<std::vector<Failure>> behind;  // What fails without those, if that was tried.
   };
 

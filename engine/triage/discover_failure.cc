@@ -117,7 +117,9 @@ Discovery discoverFailure(const Failure& failure, const Examiner& examiner, Inqu
       kind == Kind::kHang ? failureOf(inquest.objection().exam, result) : inquest.answerTo(reduced);
   cause.message = cause.objection.message();
   if (!groupsByMessage) cause.atoms = pattern.atoms;
-  const char* verb = kind == Kind::kCrash ? " crashes on " : kind == Kind::kHang ? " hangs on " : " rejects ";
+  const char* verb = kind == Kind::kCrash  ? " crashes on "
+                     : kind == Kind::kHang ? " hangs on "
+                                           : " rejects ";
   cause.title = cat(cause.tool, verb, pattern.text);
   discovery.identity = groupsByMessage ? stableMessage(result.message) : join(pattern.atoms, " ");
   return discovery;

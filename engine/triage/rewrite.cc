@@ -83,7 +83,8 @@ Vocabulary vocabularyOf(std::string_view source) {
         const bool isLogic = exact == "not" || exact == "or" || exact == "and" || exact == ",";
         if (isLogic || tree[at].kind == kFunction) words.conditions.insert(exact);
       } else if (part != Part::kOther) {
-        words.selectors.insert(part == Part::kPseudoClass && exact.ends_with('(') ? exact : general);
+        words.selectors.insert(part == Part::kPseudoClass && exact.ends_with('(') ? exact
+                                                                                  : general);
       } else if (exact == "," || exact == "&" || exact == "[" || exact == "|") {
         words.selectors.insert(exact);
       }
@@ -124,7 +125,8 @@ std::pair<std::string, Names> editOf(const Vocabulary& in, const Vocabulary& out
   Names folded = in.functions - out.functions;
   if (in.declarations <= 1 && !folded.empty() && std::ranges::all_of(folded, isMath)) {
     // Any function can give a result that does not fit, so that is about the result.
-    if (charge == Charge::kWritesInvalid) return {"math", out.numbers.empty() ? out.keywords : out.numbers};
+    if (charge == Charge::kWritesInvalid)
+      return {"math", out.numbers.empty() ? out.keywords : out.numbers};
     if (folded.size() > 1) folded.erase("calc(");
     if (folded != Names{"calc("}) return {"math", folded};
   }
@@ -143,7 +145,8 @@ std::pair<std::string, Names> editOf(const Vocabulary& in, const Vocabulary& out
     return {in.functions.contains("var(") ? "var" : "declarations", words};
   }
   if (in.numbers.contains("<huge>")) return {"number", {"<huge>"}};
-  if (in.marks.contains(kEscapeAtom) || in.marks.contains("<comment>")) return {"spelling", in.marks};
+  if (in.marks.contains(kEscapeAtom) || in.marks.contains("<comment>"))
+    return {"spelling", in.marks};
   std::ranges::copy_if(in.functions, std::inserter(words, words.end()), std::not_fn(isMath));
   if (words == in.rules) words.merge(rootsOf(in.properties));
   return {"value", words};
@@ -182,7 +185,8 @@ Rewrite describeRewrite(std::string_view reduced, const Objection& objection) {
   const auto [place, words] = editOf(vocabularyOf(reduced), vocabularyOf(output), objection.charge);
   const bool isInvalid = objection.charge == Charge::kWritesInvalid;
   return {cat(place, ' ', join(words, " ")),
-          cat(isInvalid ? "writes invalid CSS for " : "changes the meaning of ", abridged(trim(reduced), 120)),
+          cat(isInvalid ? "writes invalid CSS for " : "changes the meaning of ",
+              abridged(trim(reduced), 120)),
           cluesOf(reduced, place, words)};
 }
 
