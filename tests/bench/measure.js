@@ -38,6 +38,14 @@ export async function harmless(sources) {
     .filter(({ results }) => !results.some(isFatal));
 }
 
+/** The microseconds that a bare warm loop takes for these texts, which are listed by tool. */
+export async function bareTools(inputs, mode = "floor") {
+  const file = path.join(folder({ "inputs.json": JSON.stringify(inputs) }), "inputs.json");
+  const script = path.join(import.meta.dirname, "bare-loop.js");
+  const { stdout } = await promisify(execFile)(node, [script, file, mode]);
+  return sum(Object.values(JSON.parse(stdout)));
+}
+
 let sample;
 
 /** The first generated cases, with their results. */
@@ -59,9 +67,6 @@ export async function bareLoop({ mode = "floor", parsed, more = {} } = {}) {
   const inputs = { postcss: sources, prettier: sources, lightningcss: sources };
   for (const [tool, texts] of Object.entries(more))
     inputs[tool] = [...(inputs[tool] ?? []), ...texts];
-  const file = path.join(folder({ "inputs.json": JSON.stringify(inputs) }), "inputs.json");
-  const script = path.join(import.meta.dirname, "bare-loop.js");
-  const { stdout } = await promisify(execFile)(node, [script, file, mode]);
   const oxc = median(parsed.map(({ results }) => results[3].durationMs)) * 1000 * parsed.length;
-  return (sum(Object.values(JSON.parse(stdout))) + oxc) / cases.length;
+  return ((await bareTools(inputs, mode)) + oxc) / cases.length;
 }
