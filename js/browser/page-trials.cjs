@@ -6,8 +6,8 @@
 /**
  * As engine/meaning/browser/trial.cc writes them. Numbers are indices into the trial's arrays.
  * @typedef {[parent: number, namespace: string, tag: string, hasText: boolean, ...attributes: string[]]} Part
- * @typedef {[node: number, pseudo: string, read: number, reset: number, markers: number[], top: number]} Probe
- * @typedef {[sheets: number[], width: number, height: number, style: string, isInline: boolean, probes: number[]]} Scene
+ * @typedef {[node: number, pseudo: string, read: number, planted: number, markers: number[], top: number]} Probe
+ * @typedef {[sheets: number[][], width: number, height: number, style: string, isInline: boolean, probes: number[]]} Scene
  * @typedef {{ sheets: string[], nodes: Part[], lists: string[][], probes: Probe[], scenes: Scene[] }} Trial
  */
 
@@ -35,7 +35,7 @@ function trialRunner() {
   // Nothing under this has a box, so that values are computed ones, and no layout is needed.
   const hidden = stage.appendChild(page.createElement("x-stage"));
   const important = (/** @type {string} */ text) => text.replaceAll(";", "!important;");
-  const HIDDEN = important(
+  hidden.style.cssText = important(
     "all:initial;display:none;font-size:21px;color:#123456;color-scheme:inherit;",
   );
   page.documentElement.replaceWith(stage);
@@ -116,15 +116,15 @@ function trialRunner() {
   function setBaseline({ probes, lists }, elements) {
     /** @type {Map<string, string>} */
     const rules = new Map();
-    for (const [node, pseudo, , reset] of probes) {
-      if (lists[reset].length === 0) continue;
+    for (const [node, pseudo, , planted] of probes) {
+      if (lists[planted].length === 0) continue;
       const element = elements[node];
-      element.setAttribute(`data-own${reset}${pseudo && "p"}`, "");
-      (pseudo ? element : element.parentElement)?.setAttribute(`data-parent${reset}`, "");
-      const own = `[data-own${reset}${pseudo && "p"}]${pseudo}`;
+      element.setAttribute(`data-own${planted}${pseudo && "p"}`, "");
+      (pseudo ? element : element.parentElement)?.setAttribute(`data-parent${planted}`, "");
+      const own = `[data-own${planted}${pseudo && "p"}]${pseudo}`;
       if (rules.has(own)) continue;
-      rules.set(`[data-parent${reset}]`, unusualStyle(lists[reset], 1));
-      rules.set(own, unusualStyle(lists[reset], 0));
+      rules.set(`[data-parent${planted}]`, unusualStyle(lists[planted], 1));
+      rules.set(own, unusualStyle(lists[planted], 0));
     }
     baseline.replaceSync(`@layer{${[...rules].map(([key, body]) => `${key}{${body}}`).join("")}}`);
   }
@@ -142,13 +142,46 @@ function trialRunner() {
     void stage.offsetWidth;
   }
 
+  /**
+   * The values of each probe's properties, one after another. Adds the markers that it meets.
+   * @param {Trial} trial
+   * @param {HTMLElement[]} elements
+   * @param {Scene} scene
+   * @param {number} side
+   * @param {Set<number>} reached
+   */
+  function read({ lists, probes }, elements, [, , , , isInline, shown], side, reached) {
+    const values = [];
+    for (const probe of shown) {
+      const [node, pseudo, properties, planted, markers] = probes[probe];
+      const element = elements[node];
+      const written = isInline ? element.getAttribute("style") : null;
+      if (isInline) element.setAttribute("style", unusualStyle(lists[planted], 0));
+      const style = view.getComputedStyle(element, pseudo);
+      for (const marker of markers) {
+        if (marker % 2 !== side || reached.has(marker)) continue;
+        if (style.getPropertyValue(`--reached-${marker}`)) reached.add(marker);
+      }
+      for (const property of lists[properties]) {
+        // Without a box, only the typed value keeps the percentages of a transform.
+        values.push(
+          property === "transform" && !pseudo
+            ? String(element.computedStyleMap().get(property))
+            : style.getPropertyValue(property),
+        );
+      }
+      if (written !== null) element.setAttribute("style", written);
+      else if (isInline) element.removeAttribute("style");
+    }
+    return values;
+  }
+
   return (/** @type {Trial} */ trial) => {
-    const { lists, probes, scenes } = trial;
+    const { lists, nodes, probes, scenes } = trial;
     hidden.remove();
     hidden.replaceChildren();
-    const elements = build(trial.nodes);
+    const elements = build(nodes);
     setBaseline(trial, elements);
-    hidden.style.cssText = HIDDEN;
     const sheets = trial.sheets.map((text) => {
       const sheet = new view.CSSStyleSheet();
       sheet.replaceSync(text);
@@ -160,59 +193,38 @@ function trialRunner() {
     const differences = new Map();
     /** @type {Set<string>} */
     const unreadable = new Set();
-    /** @type {string[]} */
-    const firstValues = [];
-    let adopted;
     let attached = probes.map((probe) => probe[5]);
-    for (const side of [0, 1]) {
-      let next = 0;
-      for (const [sceneIndex, scene] of scenes.entries()) {
-        const [sheetOfSide, , , , isInline, shown] = scene;
-        if (shown.length === 0) continue;
+    for (const [sceneIndex, scene] of scenes.entries()) {
+      const shown = scene[5];
+      if (shown.length === 0) continue;
+      hidden.remove();
+      if (shown.length < probes.length || attached.length < probes.length) {
+        for (const top of attached) elements[top].remove();
+        attached = shown.map((probe) => probes[probe][5]);
+        for (const top of attached) (elements[nodes[top][0]] ?? hidden).append(elements[top]);
+      }
+      setScene(scene);
+      const [before, after] = scene[0].map((pieces, side) => {
         // Styles of elements without a box are not always recomputed unless they are put in anew.
         hidden.remove();
-        if (scenes.some((each) => each[5].length < probes.length)) {
-          for (const top of attached) elements[top].remove();
-          attached = shown.map((probe) => probes[probe][5]);
-          for (const top of attached)
-            (elements[trial.nodes[top][0]] ?? hidden).append(elements[top]);
-        }
-        const sheet = sheets[sheetOfSide[side]];
-        if (sheet !== adopted) page.adoptedStyleSheets = [baseline, (adopted = sheet)];
-        setScene(scene);
+        page.adoptedStyleSheets = [baseline, ...pieces.map((piece) => sheets[piece])];
         stage.appendChild(hidden);
-        for (const probe of shown) {
-          const [node, pseudo, read, reset, markers] = probes[probe];
-          const element = elements[node];
-          const written = isInline ? element.getAttribute("style") : null;
-          if (isInline && element.style) element.style.cssText = unusualStyle(lists[reset], 0);
-          const style = view.getComputedStyle(element, pseudo);
-          for (const marker of markers) {
-            if (marker % 2 !== side || reached.has(marker)) continue;
-            if (style.getPropertyValue(`--reached-${marker}`)) reached.add(marker);
-          }
-          for (const property of lists[read]) {
-            const value =
-              property === "transform" && !pseudo
-                ? String(element.computedStyleMap().get(property))
-                : style.getPropertyValue(property);
-            if (side === 0) {
-              firstValues.push(value);
-              if (!value && !property.startsWith("--")) unreadable.add(property);
-              continue;
-            }
-            const first = firstValues[next++];
-            if (first === value || differences.size >= MAX_DIFFERENCES) continue;
-            const key = `${property}\0${first}\0${value}`;
-            if (differences.has(key)) continue;
-            const planted = lists[reset].includes(property) ? unusualValues(property) : [];
-            differences.set(key, [sceneIndex, probe, property, first, value, planted]);
-          }
-          if (written !== null) element.setAttribute("style", written);
-          else if (isInline) element.removeAttribute("style");
+        return read(trial, elements, scene, side, reached);
+      });
+      let at = -1;
+      for (const probe of shown) {
+        const [, , properties, plantable] = probes[probe];
+        for (const property of lists[properties]) {
+          if (!before[++at] && !property.startsWith("--")) unreadable.add(property);
+          if (before[at] === after[at] || differences.size >= MAX_DIFFERENCES) continue;
+          const key = `${property}\0${before[at]}\0${after[at]}`;
+          if (differences.has(key)) continue;
+          const planted = lists[plantable].includes(property) ? unusualValues(property) : [];
+          differences.set(key, [sceneIndex, probe, property, before[at], after[at], planted]);
         }
       }
     }
+    page.adoptedStyleSheets = [];
     return {
       differences: [...differences.values()],
       reached: [...reached],

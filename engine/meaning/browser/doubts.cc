@@ -11,9 +11,37 @@ namespace {
 
 using css::kNone;
 
+constexpr size_t kMaxInvalidItems = 16;
+
 bool isDropped(const Sheet& sheet, uint32_t index) {
   const uint32_t parent = sheet.item(index).parent;
   return !sheet.parts[index].isKept && (parent == kNone || sheet.parts[parent].isLive);
+}
+
+// `&` cannot stand for a pseudo-element, so such a rule does nothing until a tool flattens it.
+bool isInPseudoElement(const Sheet& sheet, uint32_t index) {
+  const uint32_t parent = sheet.item(index).parent;
+  const Role role = sheet.parts[index].role;
+  return (role == Role::kStyleRule || role == Role::kScope) && parent != kNone &&
+         sheet.parts[parent].hasPseudoElement;
+}
+
+bool isHalfKept(const Sheet& sheet, uint32_t index) {
+  const Part& part = sheet.parts[index];
+  return part.isLive && (part.isPartial || isInPseudoElement(sheet, index));
+}
+
+// Why the referee refuses this item itself, if it does.
+std::optional<Verdict> faultOf(const Sheet& sheet, uint32_t index, const Referee& referee) {
+  // Chromium drops an @import whose supports() fails.
+  if (sheet.parts[index].name == "import" && contains(sheet.parts[index].spelling, "supports("))
+    return {};
+  Verdict verdict = referee.judge(sheet.isolated(index));
+  if (verdict.validity != Validity::kInvalid) return {};
+  const uint32_t parent = sheet.item(index).parent;
+  const bool isInherited = parent != kNone && sheet.parts[parent].role != Role::kDefinition &&
+                           referee.judge(sheet.isolated(parent)).validity == Validity::kInvalid;
+  return isInherited ? std::nullopt : std::optional(std::move(verdict));
 }
 
 bool isEmptyRule(const Sheet& sheet, uint32_t index) {
@@ -55,6 +83,26 @@ Evidence refusal(const Sheets& sheets, uint32_t index, const Verdict& verdict) {
 Doubts::Doubts(const Sheets& sheets, const Referee& referee) {
   doubtUnsupported(sheets, referee);
   doubtNewVariables(sheets);
+  doubtPrefixedFallbacks(sheets);
+}
+
+// Where Chromium drops a declaration, it may take the prefixed one that a tool puts beside it.
+void Doubts::doubtPrefixedFallbacks(const Sheets& sheets) {
+  std::set<std::string_view> families;
+  std::unordered_set<std::string_view> written;
+  for (const Part& part : sheets[0]->parts) {
+    if (part.role != Role::kDeclaration) continue;
+    if (!part.isKept) families.insert(familyOf(part.name));
+    if (contains(part.spelling, "-webkit-")) written.insert(part.spelling);
+  }
+  for (uint32_t index = 0; index < sheets[1]->size(); ++index) {
+    const Part& part = sheets[1]->parts[index];
+    if (part.role != Role::kDeclaration || !part.isLive || !contains(part.spelling, "-webkit-"))
+      continue;
+    if (written.contains(part.spelling) || !families.contains(familyOf(part.name))) continue;
+    if (reason_.empty()) reason_ = cat("Chromium supports ", part.name, " only with a prefix.");
+    cast(*sheets[1], index);
+  }
 }
 
 // A tool may lower a feature to variables of its own, which it expects some sheet to define.
@@ -68,7 +116,7 @@ void Doubts::doubtNewVariables(const Sheets& sheets) {
   const Sheet& after = *sheets[1];
   for (uint32_t index = 0; index < after.size(); ++index) {
     const Part& part = after.parts[index];
-    if (part.role != Role::kDeclaration) continue;
+    if (after.item(index).kind != css::ItemKind::kDeclaration) continue;
     const auto isNew = [&](const std::string& name) { return !known.contains(lowercase(name)); };
     if (part.name.starts_with("--") && isNew(part.name)) newVariables_.insert(part.name);
     // They come in pairs, as switches. One alone is simply misnamed.
@@ -89,7 +137,7 @@ void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
     const Sheet& sheet = *sheets[side];
     for (uint32_t index = 0; index < sheet.size(); ++index) {
       const Part& part = sheet.parts[index];
-      if (part.isKept && !part.isPartial) continue;
+      if (part.isKept && !part.isPartial && !isHalfKept(sheet, index)) continue;
       heads[side].insert(part.spelling);
       if (isDropped(sheet, index)) wholes[side].insert(wholeSpelling(sheet, index));
     }
@@ -100,7 +148,7 @@ void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
     for (uint32_t index = 0; index < sheet.size(); ++index) {
       const Part& part = sheet.parts[index];
       const bool isLost = isDropped(sheet, index);
-      if ((!isLost && !(part.isLive && part.isPartial)) || isEmptyRule(sheet, index)) continue;
+      if ((!isLost && !isHalfKept(sheet, index)) || isEmptyRule(sheet, index)) continue;
       // A test that fails in the second sheet alone fails in every browser or was written wrongly.
       if (side == 1 && !isLost && part.name == "supports") continue;
       const bool isHeadChanged = !heads[1 - side].contains(part.spelling);
@@ -112,13 +160,11 @@ void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
       }
       // A definition is kept or dropped by what it holds, too.
       if (!isHeadChanged && part.role != Role::kDefinition) continue;
-      if (side == 0) isFirstSound = false;
-      if (side == 1 && isLost) {
-        const Verdict verdict = referee.judge(sheet.isolated(index));
-        if (verdict.validity == Validity::kInvalid) {
-          if (isFirstSound) invalidItems_.push_back(refusal(sheets, index, verdict));
-          continue;
-        }
+      if (side == 0 && (isLost || part.isPartial)) isFirstSound = false;
+      if (const auto fault = side == 1 && isLost ? faultOf(sheet, index, referee) : std::nullopt) {
+        if (isFirstSound && invalidItems_.size() < kMaxInvalidItems)
+          invalidItems_.push_back(refusal(sheets, index, *fault));
+        continue;
       }
       cast(sheet, index);
     }

@@ -26,6 +26,7 @@ class Doubts {
  private:
   void doubtUnsupported(const Sheets& sheets, const Referee& referee);
   void doubtNewVariables(const Sheets& sheets);
+  void doubtPrefixedFallbacks(const Sheets& sheets);
   void cast(const Sheet& sheet, uint32_t index);
 
   bool coverAll_ = false;

@@ -15,7 +15,7 @@ using css::kNone;
 using css::TokenKind;
 
 constexpr size_t kMaxScenes = 160;
-constexpr size_t kMaxStagedBytes = 16 << 20;
+constexpr size_t kMaxStagedBytes = 64 << 20;
 constexpr double kMaxSize = 100'000;
 constexpr double kContainerFontSize = 18;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/meaning/browser/pseudo.h"
 #include "engine/meaning/browser/words.h"
 
 namespace fuzzer::meaning::browser {
@@ -85,6 +86,7 @@ void Sheet::classify(uint32_t index) {
   const Part& parent = own.parent == kNone ? outside : parts[own.parent];
   part.isInStyleRule = parent.isInStyleRule || parent.role == Role::kStyleRule;
   part.isInScope = parent.isInScope || parent.role == Role::kScope;
+  part.hasPseudoElement = parent.hasPseudoElement;
   switch (own.kind) {
     case ItemKind::kInvalid:
       part.role = Role::kJunk;
@@ -94,6 +96,10 @@ void Sheet::classify(uint32_t index) {
     case ItemKind::kQualifiedRule:
       part.role = parent.role == Role::kKeyframes ? Role::kPropertyList : Role::kStyleRule;
       part.spelling = spellingOf(tree, own.head, Spaces::kCombine);
+      for (uint32_t at = own.head.begin; at < own.head.end; ++at) {
+        const auto pseudo = pseudoAt(tree, at, own.head.end);
+        part.hasPseudoElement |= pseudo && pseudo->kind >= Pseudo::Kind::kElement;
+      }
       break;
     case ItemKind::kDeclaration:
       part.name = tree.value(own.tokens.begin);

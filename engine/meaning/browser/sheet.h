@@ -39,6 +39,7 @@ struct Part {
   std::string spelling;  // Of its name and head.
   bool isInStyleRule = false;
   bool isInScope = false;
+  bool hasPseudoElement = false;  // In its selector or that of an ancestor.
 
   bool isKept = false;     // Chromium keeps it, if it keeps its ancestors,
   bool isLive = false;     // and it does.

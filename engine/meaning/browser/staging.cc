@@ -1,5 +1,6 @@
 #include "engine/meaning/browser/staging.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/base/text.h"
@@ -15,6 +16,7 @@ using css::kNone;
 using css::Range;
 using css::TokenKind;
 
+constexpr uint32_t kMaxPieces = 24;
 constexpr std::string_view kAlways = "@media all";
 constexpr std::string_view kNever = "@media not all";
 
@@ -30,16 +32,22 @@ class Stager {
   Stager(const Sheet& sheet, uint32_t side, const Pretence& pretence)
       : sheet_(sheet), tree_(sheet.tree), side_(side), pretence_(pretence) {}
 
-  std::string run() {
+  std::vector<std::string> run() {
     // Of two @keyframes with one name, the later replaces the earlier.
     for (uint32_t index = 0; index < sheet_.size(); ++index) {
       const Part& part = sheet_.parts[index];
       if (part.isLive && part.role == Role::kKeyframes) lastKeyframes_[keyframesKey(index)] = index;
     }
     std::vector<bool> isMarked(sheet_.size());
+    const uint32_t itemsPerPiece = std::max(4 * kSmallSheet, sheet_.size() / kMaxPieces);
+    uint32_t nextCut = itemsPerPiece;
     for (uint32_t index = 0; index < sheet_.size();) {
       const css::Item& item = sheet_.item(index);
       const Part& part = sheet_.parts[index];
+      if (item.parent == kNone && index >= nextCut && sheet_.namespaces.empty()) {
+        cutBefore(item.tokens.begin);
+        nextCut = index + itemsPerPiece;
+      }
       dropStraySemicolonsBefore(index);
       if (isLeftOut(index)) {
         replace(item.tokens, "");
@@ -54,8 +62,8 @@ class Stager {
       }
       index = item.next;
     }
-    replace({tree_.size(), tree_.size()}, "");
-    return std::move(out_);
+    cutBefore(tree_.size());
+    return std::move(pieces_);
   }
 
  private:
@@ -64,6 +72,11 @@ class Stager {
     out_ += tree_.text({copied_, range.begin});
     out_ += text;
     copied_ = range.end;
+  }
+
+  void cutBefore(uint32_t token) {
+    replace({token, token}, "");
+    pieces_.push_back(std::exchange(out_, {}));
   }
 
   // The spec skips them in any block. In a list of rules, Chromium drops the next rule with them.
@@ -196,13 +209,14 @@ class Stager {
   const Pretence& pretence_;
   std::map<std::string, uint32_t> lastKeyframes_;
   std::map<uint32_t, uint32_t> endsOfLastChild_;
+  std::vector<std::string> pieces_;
   std::string out_;
   uint32_t copied_ = 0;
 };
 
 }  // namespace
 
-std::string staged(const Sheet& sheet, uint32_t side, const Pretence& pretence) {
+std::vector<std::string> staged(const Sheet& sheet, uint32_t side, const Pretence& pretence) {
   return Stager(sheet, side, pretence).run();
 }
 

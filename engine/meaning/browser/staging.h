@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "engine/meaning/browser/scenes.h"
 
@@ -12,6 +13,7 @@ constexpr uint32_t markerOf(uint32_t side, uint32_t block) { return block * 2 + 
 
 // States and unreadable pseudo-elements get stand-ins of the same specificity, property lists
 // become style rules, and conditions follow the pretence. All else stays as it is written.
-std::string staged(const Sheet& sheet, uint32_t side, const Pretence& pretence);
+// A large sheet comes in pieces, each a stylesheet, most of which no pretence changes.
+std::vector<std::string> staged(const Sheet& sheet, uint32_t side, const Pretence& pretence);
 
 }  // namespace fuzzer::meaning::browser

@@ -270,22 +270,26 @@ Json Trial::requestFor(const std::vector<uint32_t>& scenes, const Reading* only)
 
   Json texts = Json::array();
   Json shown = Json::array();
-  std::map<Pretence, size_t> textIndices;
+  std::unordered_map<std::string, size_t> textIndices;
+  std::map<Pretence, Json> piecesByPretence;
   for (const uint32_t index : scenes) {
     const Scene& scene = script_.entries[index].scene;
     std::vector<uint32_t> chosen;
     for (uint32_t probe = 0; probe < probes.size(); ++probe) {
       if (only || isShown(probes_[probe], script_.entries[index])) chosen.push_back(probe);
     }
-    const auto [entry, isNew] =
-        textIndices.try_emplace(chosen.empty() ? Pretence() : scene.pretence, texts.size());
-    for (uint32_t side = 0; isNew && side < 2; ++side) {
-      texts.push_back(only && side == 1 ? "" : staged(*sheets_[side], side, scene.pretence));
+    Json& sides = piecesByPretence[chosen.empty() ? Pretence() : scene.pretence];
+    for (uint32_t side = sides.size(); side < 2; ++side) {
+      sides.push_back(Json::array());
+      if (only && side == 1) continue;
+      for (std::string& piece : staged(*sheets_[side], side, scene.pretence)) {
+        const auto [entry, isNew] = textIndices.try_emplace(std::move(piece), texts.size());
+        if (isNew) texts.push_back(entry->first);
+        sides.back().push_back(entry->second);
+      }
     }
-
-    shown.push_back(
-        Json::array({Json::array({entry->second, entry->second + 1}), scene.width, scene.height,
-                     stageStyle(script_, scene), scene.hasInlineStyles, chosen}));
+    shown.push_back(Json::array({sides, scene.width, scene.height, stageStyle(script_, scene),
+                                 scene.hasInlineStyles, chosen}));
   }
 
   Json trial = objectFor(5);

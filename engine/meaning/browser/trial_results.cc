@@ -104,7 +104,7 @@ Evidence Trial::evidenceFor(const Reading& reading, const Json& followedUp) cons
   const uint32_t element = probes_[reading.probe].element;
   std::vector<std::string> phrases = script_.entries[reading.scene].scene.describe();
   if (const auto states = document_.statesAround(element); !states.empty()) {
-    phrases.push_back(cat("with ", join(states, " and "), " where data-is attributes say"));
+    phrases.push_back(cat("with ", join(states, " and ")));
   }
   const auto withoutSpaces = [](std::string_view text) { return replaceAll(text, " ", ""); };
   for (size_t i = 0; i < reading.planted.size(); ++i) {

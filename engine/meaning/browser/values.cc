@@ -52,6 +52,8 @@ std::vector<uint32_t> atomsOf(const Tree& tree, css::Range range) {
     if (!tree[at].isTrivia()) atoms.push_back(at);
     at = isEvaluated(tree, at) || isUrl(tree, at) ? tree.after(at) : at + 1;
   }
+  // The end of a stylesheet closes brackets without writing them.
+  while (!atoms.empty() && tree[atoms.back()].isCloser()) atoms.pop_back();
   return atoms;
 }
 
@@ -96,7 +98,9 @@ bool haveOneUnit(const Tree& a, uint32_t i, const Tree& b, uint32_t j) {
 }
 
 bool areCloseNumbers(const Tree& a, uint32_t i, const Tree& b, uint32_t j) {
-  if (a[i].kind == TokenKind::kNumber && a[i].isInteger && b[j].isInteger) {
+  // No engine promises more than 32 bits.
+  if (a[i].kind == TokenKind::kNumber && a[i].isInteger && b[j].isInteger &&
+      std::abs(a.number(i)) <= INT32_MAX) {
     return a.number(i) == b.number(j);
   }
   return isClose(a.number(i), b.number(j));
@@ -265,7 +269,14 @@ Match matchComputed(std::string_view property, std::string_view before, std::str
                     Chromium& chromium) {
   if (property.starts_with("--")) return matchTokens(before, after, chromium);
   if (property == "font-family" || property == "will-change") {
-    return distinctEntries(before) == distinctEntries(after) ? Match::kEqual : Match::kUnequal;
+    const std::vector<std::string> first = distinctEntries(before);
+    const std::vector<std::string> second = distinctEntries(after);
+    if (first == second) return Match::kEqual;
+    // Tools follow system-ui with the fonts that it stands for.
+    const auto split = std::ranges::mismatch(first, second).in1;
+    const bool isFallback =
+        split != first.begin() && split[-1] == "system-ui" && second.size() > first.size();
+    return isFallback ? Match::kUnsure : Match::kUnequal;
   }
   if (property.ends_with("timing-function") || property == "mask-composite") {
     return matchRepeating(withoutSynonyms(before), withoutSynonyms(after), chromium);

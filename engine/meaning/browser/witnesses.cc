@@ -304,7 +304,7 @@ std::vector<std::string> labelsOf(const Sheet& sheet, uint32_t propertyList) {
         continue;
       }
       const double percent = word.empty() ? tree.number(at) : word == "to" ? 100 : 0;
-      label += cat(' ', numberText(std::round(percent * 100) / 100), '%');
+      label += cat(' ', numberText(std::round(std::clamp(percent, -1e4, 1e4) * 100) / 100), '%');
     }
     labels.push_back(std::move(label));
   }
