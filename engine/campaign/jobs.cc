@@ -130,7 +130,7 @@ Checked CheckJob::run(const Workshop& lane) const {
   const Examiner examiner = lane.examiner();
   Diagnoser diagnoser(examiner, Inquiry::kCheck, {});
   Checked checked{parseOne(source, lane.runner)};
-  checked.diagnosis = diagnoser.check({source, checked.results}, transforms);
+  checked.diagnosis = diagnoser.check({source, checked.results}, variants);
   checked.causes = diagnoser.takeDiscoveries().causes;
   for (Result& result : checked.results) result.output.reset();
   return checked;

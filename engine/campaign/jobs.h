@@ -160,11 +160,11 @@ struct Checked {
 
 struct CheckJob {
   std::string source;
-  std::vector<std::string> transforms;  // The options to run each transformer under.
+  std::vector<ToolOptions> variants;
 
   using Reply = Checked;
   Reply run(const Workshop& lane) const;
-  auto fields() { return std::tie(source, transforms); }
+  auto fields() { return std::tie(source, variants); }
 };
 
 struct Timing {

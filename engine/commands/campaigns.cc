@@ -85,10 +85,11 @@ void markWrongOutputKnown(const fs::path& filed, const Lanes& lanes, CauseBook& 
       [&]() -> std::optional<CheckJob> {
         if (next == files.size()) return std::nullopt;
         const fs::path& path = files[next++].path;
-        CheckJob job{readSource(path), plainTransforms()};
-        if (const auto exam = archive::examBeside(path);
-            exam && exam->operation == Operation::kTransform)
-          job.transforms.push_back(exam->options);
+        CheckJob job{readSource(path), plainVariants()};
+        if (const auto exam = archive::examBeside(path)) {
+          ToolOptions& variant = job.variants.emplace_back();
+          (exam->operation == Operation::kFormat ? variant.format : variant.transform) = exam->options;
+        }
         return job;
       },
       [&](const CheckJob&, Checked checked) {

@@ -48,14 +48,14 @@ Json targetsOf(const Invocation& call) {
   return targets;
 }
 
-std::vector<std::string> transformsOf(const Invocation& call) {
-  std::vector<std::string> transforms = plainTransforms();
+std::vector<ToolOptions> variantsOf(const Invocation& call) {
+  std::vector<ToolOptions> variants = plainVariants();
   if (call.options.has("targets")) {
     const Json targets = targetsOf(call);
     for (const bool minifies : {false, true})
-      transforms.push_back(transformOptions(minifies, targets));
+      variants.push_back({"", transformOptions(minifies, targets)});
   }
-  return transforms;
+  return variants;
 }
 
 }  // namespace
@@ -83,13 +83,13 @@ Outcome check(const Invocation& call) {
   };
 
   if (withTools) {
-    const std::vector<std::string> transforms = transformsOf(call);
+    const std::vector<ToolOptions> variants = variantsOf(call);
     size_t submitted = 0;
     size_t sent = 0;
     openCourt(call, laneSetup(call), oracles)
         .lanes.runInOrder<CheckJob>(
             [&] {
-              return submitted < count ? std::optional(CheckJob{sourceAt(submitted++), transforms})
+              return submitted < count ? std::optional(CheckJob{sourceAt(submitted++), variants})
                                        : std::nullopt;
             },
             [&](const CheckJob& job, const Checked& checked) {

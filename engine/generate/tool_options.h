@@ -34,7 +34,7 @@ ToolOptions drawOptions(Random& random);
 std::string transformOptions(bool minifies, Json targets);
 
 // The defaults, and with `minify`.
-inline std::vector<std::string> plainTransforms() { return {"", transformOptions(true, nullptr)}; }
+inline std::vector<ToolOptions> plainVariants() { return {{}, {"", transformOptions(true, nullptr)}}; }
 
 enum class Safeguards : uint8_t { kKept, kDropped };
 

@@ -53,7 +53,7 @@ Confirmation ofOutput(Cause& cause, const Failure& failure, const Examiner& exam
   // Reduction may have taken away the use that makes the change matter.
   const bool isHarmless =
       seen.verdict == Sameness::kSame &&
-      (failure.source.size() > kMaxOriginalBytes ||
+      (cause.objection.charge == Charge::kWritesInvalid || failure.source.size() > kMaxOriginalBytes ||
        askBrowser(failure.source, failure.objection, examiner).verdict == Sameness::kSame);
   return isHarmless ? Confirmation::kDoubted : Confirmation::kSpec;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
@@ -69,7 +70,14 @@ std::vector<uint32_t> itemsNamedBy(const Failure& failure) {
 
 Diagnoser::Diagnoser(const Examiner& examiner, Inquiry inquiry, const std::vector<Signature>& known)
     : examiner_(examiner), inquiry_(inquiry) {
-  for (const Signature& signature : known) known_[signature.symptom].push_back(signature);
+  for (const Signature& signature : known) remember(signature);
+}
+
+// Doubts come last, so that a cause that was confirmed since is met first.
+void Diagnoser::remember(const Signature& signature) {
+  std::vector<Signature>& known = known_[signature.symptom];
+  const auto isDoubt = [](const Signature& each) { return each.cause.ends_with(kDoubtSuffix); };
+  known.insert(isDoubt(signature) ? known.end() : std::ranges::find_if(known, isDoubt), signature);
 }
 
 Diagnosis Diagnoser::diagnose(const Observation& observation) {
@@ -104,7 +112,7 @@ Diagnosis Diagnoser::diagnose(const Observation& observation) {
   return diagnosis;
 }
 
-Diagnosis Diagnoser::check(const Observation& file, const std::vector<std::string>& transforms) {
+Diagnosis Diagnoser::check(const Observation& file, const std::vector<ToolOptions>& variants) {
   Diagnosis diagnosis{referee_.judge(file.source)};
   const std::string validPart = referee_.partThatIs(Validity::kValid, file.source);
   const std::string soundPart = referee_.partThatIs(Validity::kUnknown, file.source);
@@ -126,9 +134,10 @@ Diagnosis Diagnoser::check(const Observation& file, const std::vector<std::strin
         explainAll({whole}, problems);
     }
     for (const Operation operation : examiner_.operationsOf(adapter)) {
-      for (const std::string& options :
-           operation == Operation::kTransform ? transforms : std::vector<std::string>(1)) {
-        const Exam exam{adapter, operation, options};
+      std::set<std::string> tried;
+      for (const ToolOptions& variant : variants) {
+        const Exam exam{adapter, operation, variant.of(operation)};
+        if (!tried.insert(exam.options).second) continue;
         const std::string text = referee_.partThatIs(toleratedIn(exam), parsable);
         if (referee_.validityOf(text) <= toleratedIn(exam))
           explainAll(failuresOn(exam, text, true), diagnosis.problems);
@@ -200,6 +209,8 @@ std::optional<Diagnoser::Explanation> Diagnoser::recognize(const Failure& failur
   if (signatures.empty()) return std::nullopt;
   const auto atoms = atomsOfItems(css::Tree(failure.source));
   for (const Signature& signature : signatures) {
+    // Chromium may only have had a poor example, so now and then it gets another.
+    if (signature.cause.ends_with(kDoubtSuffix) && hashOf(failure.source) % 4 == 0) continue;
     if (signature.clues.anchor.empty()) return Explanation{signature.cause, itemsNamedBy(failure)};
     std::vector<uint32_t> items = signature.clues.find(atoms);
     if (items.empty()) continue;
@@ -294,7 +305,7 @@ std::string Diagnoser::learn(Cause cause, std::string_view identity,
     signature->cause = cause.id;
     std::vector<Signature>& known = known_[signature->symptom];
     if (std::ranges::count(known, *signature) == 0) {
-      known.push_back(*signature);
+      remember(*signature);
       discoveries_.signatures.push_back(std::move(*signature));
     }
   }

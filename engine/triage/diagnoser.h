@@ -18,8 +18,8 @@ class Diagnoser {
   // Of its objections if it has any, else of its results. Neither may hold a suspect. The problems
   // of each tool come in turn.
   Diagnosis diagnose(const Observation& observation);
-  // Of a user's file, under every oracle that is on. Transformers run under each of `transforms`.
-  Diagnosis check(const Observation& file, const std::vector<std::string>& transforms);
+  // Of a user's file, under every oracle that is on. Tools run under each variant of their options.
+  Diagnosis check(const Observation& file, const std::vector<ToolOptions>& variants);
   Discoveries takeDiscoveries() { return std::move(discoveries_); }
 
  private:
@@ -29,6 +29,7 @@ class Diagnoser {
     std::optional<std::vector<Failure>> behind;  // What fails without those, if that was tried.
   };
 
+  void remember(const Signature& signature);
   std::string explainAll(std::vector<Failure> failures, std::vector<Problem>& problems);
   std::optional<Explanation> recognize(const Failure& failure);
   Explanation discover(const Failure& failure);
