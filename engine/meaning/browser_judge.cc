@@ -69,7 +69,10 @@ class Hearing {
         doubt = cat("Two values of ", property, " may or may not have one effect.");
     };
     for (const Reading& reading : readings_) {
-      if (doubts_->coverProperty(reading.property, reading.before + reading.after)) continue;
+      if (!doubts_->reason().empty() &&
+          doubts_->coverProperty(reading.property, reading.before + reading.after,
+                                 trial_->htmlOf(reading)))
+        continue;
       const size_t unanswered = chromium_.unanswered();
       const Match match = matchComputed(reading.property, reading.before, reading.after, chromium_);
       if (match == Match::kUnsure) noteUnsure(reading.property);

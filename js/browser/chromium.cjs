@@ -25,7 +25,7 @@ const FLAGS = [
 const PAGE = `<!doctype html>
 <meta http-equiv="content-security-policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <base href="https://case.invalid/a/b/c/">
-<iframe sandbox="allow-same-origin" srcdoc="<!doctype html>"></iframe>`;
+<body style="opacity:0;overflow:hidden"><iframe sandbox="allow-same-origin" srcdoc="<!doctype html>"></iframe>`;
 
 const SCRIPT = `{
   const methods = { answer: (${answerer})(), runTrial: (${trialRunner})() };
@@ -162,7 +162,11 @@ class Chromium {
       .catch((error) => {
         throw new Error(`${this.#executable} does not start: ${error.message.split("\n")[0]}`);
       });
-    const context = await browser.newContext({ offline: true, serviceWorkers: "block" });
+    const context = await browser.newContext({
+      viewport: { width: 1000, height: 720 },
+      offline: true,
+      serviceWorkers: "block",
+    });
     browser.on("disconnected", () => this.#abandon(context));
     return context;
   }

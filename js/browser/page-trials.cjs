@@ -163,12 +163,10 @@ function trialRunner() {
         if (style.getPropertyValue(`--reached-${marker}`)) reached.add(marker);
       }
       for (const property of lists[properties]) {
-        // Without a box, only the typed value keeps the percentages of a transform.
-        values.push(
-          property === "transform" && !pseudo
-            ? String(element.computedStyleMap().get(property))
-            : style.getPropertyValue(property),
-        );
+        // Without a box, a transform reads as none. A pseudo-element has no typed values either.
+        if (property !== "transform") values.push(style.getPropertyValue(property));
+        else if (pseudo) values.push(style.getPropertyValue("--staged-transform") || "none");
+        else values.push(String(element.computedStyleMap().get(property)));
       }
       if (written !== null) element.setAttribute("style", written);
       else if (isInline) element.removeAttribute("style");

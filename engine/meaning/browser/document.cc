@@ -6,6 +6,7 @@
 #include "engine/css/tree.h"
 #include "engine/meaning/browser/pseudo.h"
 #include "engine/meaning/browser/witnesses.h"
+#include "engine/meaning/browser/words.h"
 
 namespace fuzzer::meaning::browser {
 namespace {
@@ -101,8 +102,15 @@ Json Document::toJson() const {
   Json nodes = Json::array();
   for (const auto& [parent, step, top, children] : elements_) {
     const bool hasText = isCrowded_ && !step.isEmpty && children == 0;
-    Json node = Json::array({parent == kNone ? -1 : static_cast<int64_t>(parent),
-                             step.space.value_or("*"), tagOf(step), hasText});
+    // These HTML elements have an inside of their own, and their children get no style.
+    const bool hidesChildren =
+        children > 0 && isOneOf(tagOf(step),
+                                "input textarea select option optgroup details img video audio "
+                                "progress meter object embed slot marquee");
+    Json node =
+        Json::array({parent == kNone ? -1 : static_cast<int64_t>(parent),
+                     step.space.value_or(hidesChildren ? "http://www.w3.org/2000/svg" : "*"),
+                     tagOf(step), hasText});
     for (const auto& [name, value] : attributesOf(step)) {
       node.push_back(name);
       node.push_back(value);

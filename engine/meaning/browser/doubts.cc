@@ -49,6 +49,38 @@ bool isEmptyRule(const Sheet& sheet, uint32_t index) {
   return item.hasBlock() && item.next == index + 1 && item.kind != css::ItemKind::kAtRule;
 }
 
+// Each selector of a list counts alone, as tools split and join lists that stay unsupported.
+std::vector<std::string> headsOf(const Sheet& sheet, uint32_t index) {
+  if (sheet.parts[index].role != Role::kStyleRule) return {sheet.parts[index].spelling};
+  std::vector<std::string> heads;
+  for (const css::Range selector : sheet.tree.splitAtCommas(sheet.item(index).head)) {
+    heads.push_back(spellingOf(sheet.tree, selector, Spaces::kCombine));
+  }
+  return heads;
+}
+
+std::vector<std::vector<std::string>> needsOf(const Sheet& sheet, uint32_t index) {
+  const css::Tree& tree = sheet.tree;
+  // A nested rule need not be inside what its parent selects.
+  for (uint32_t at = index + 1; at < sheet.item(index).next; ++at) {
+    if (sheet.item(at).hasBlock()) return {};
+  }
+  if (sheet.parts[index].role == Role::kDeclaration) index = sheet.item(index).parent;
+  if (index == kNone || sheet.parts[index].role != Role::kStyleRule) return {};
+  std::vector<std::vector<std::string>> needs;
+  for (const css::Range selector : tree.splitAtCommas(sheet.item(index).head)) {
+    std::vector<std::string>& names = needs.emplace_back();
+    for (uint32_t at : tree.components(selector)) {
+      if (tree[at].kind == css::TokenKind::kOpenSquare) at = tree.skipTrivia(tree.inside(at));
+      if (at + 1 >= tree.size() || tree[at].kind != css::TokenKind::kIdent) continue;
+      const bool isPseudo = at > 0 && tree[at - 1].kind == css::TokenKind::kColon;
+      if (!isPseudo && !tree[at].isEscaped && !tree.isDelim(at + 1, '|'))
+        names.push_back(nameAt(tree, at));
+    }
+  }
+  return needs;
+}
+
 std::string wholeSpelling(const Sheet& sheet, uint32_t index) {
   std::string text;
   for (uint32_t at = index; at < sheet.item(index).next; ++at)
@@ -138,7 +170,7 @@ void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
     for (uint32_t index = 0; index < sheet.size(); ++index) {
       const Part& part = sheet.parts[index];
       if (part.isKept && !part.isPartial && !isHalfKept(sheet, index)) continue;
-      heads[side].insert(part.spelling);
+      for (std::string& head : headsOf(sheet, index)) heads[side].insert(std::move(head));
       if (isDropped(sheet, index)) wholes[side].insert(wholeSpelling(sheet, index));
     }
   }
@@ -151,7 +183,8 @@ void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
       if ((!isLost && !isHalfKept(sheet, index)) || isEmptyRule(sheet, index)) continue;
       // A test that fails in the second sheet alone fails in every browser or was written wrongly.
       if (side == 1 && !isLost && part.name == "supports") continue;
-      const bool isHeadChanged = !heads[1 - side].contains(part.spelling);
+      const bool isHeadChanged = std::ranges::any_of(
+          headsOf(sheet, index), [&](const auto& head) { return !heads[1 - side].contains(head); });
       if (!isHeadChanged && (!isLost || wholes[1 - side].contains(wholeSpelling(sheet, index)))) {
         continue;
       }
@@ -172,22 +205,23 @@ void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
 }
 
 void Doubts::cast(const Sheet& sheet, uint32_t index) {
+  Shadow& shadow = shadows_.emplace_back(needsOf(sheet, index));
   for (uint32_t at = index; at < sheet.item(index).next; ++at) {
     const Part& part = sheet.parts[at];
     if (part.role == Role::kDeclaration) {
-      covered_.emplace(familyOf(part.name));
-      for (const std::string& name : part.longhands) covered_.emplace(familyOf(name));
+      shadow.names.emplace(familyOf(part.name));
+      for (const std::string& name : part.longhands) shadow.names.emplace(familyOf(name));
       // Any value may be computed from these.
-      coverAll_ |=
+      shadow.isTotal |=
           part.name.starts_with("--") ||
           isOneOf(part.name,
                   "all font font-size font-family line-height direction writing-mode zoom");
     } else if (part.role == Role::kDescriptor) {
-      covered_.insert("@ " + part.name);
-      coverAll_ |= isOneOf(sheet.parts[sheet.item(at).parent].name, "function property");
+      shadow.names.insert("@ " + part.name);
+      shadow.isTotal |= isOneOf(sheet.parts[sheet.item(at).parent].name, "function property");
     } else {
-      if (sheet.item(at).kind == css::ItemKind::kAtRule) covered_.insert('@' + part.name);
-      coverAll_ |=
+      if (sheet.item(at).kind == css::ItemKind::kAtRule) shadow.names.insert('@' + part.name);
+      shadow.isTotal |=
           part.role == Role::kJunk ||
           isOneOf(part.name,
                   "property function namespace custom-media custom-selector mixin apply layer");
@@ -195,15 +229,28 @@ void Doubts::cast(const Sheet& sheet, uint32_t index) {
   }
 }
 
-bool Doubts::coverProperty(std::string_view property, std::string_view value) const {
-  const bool hasColor = contains(value, "rgb") || contains(value, "color") ||
-                        contains(value, "lab(") || contains(value, "lch(");
-  return coverAll_ || newVariables_.contains(property) || covered_.contains(familyOf(property)) ||
-         (hasColor && covered_.contains("color"));
+bool Doubts::coverProperty(std::string_view property, std::string_view values,
+                           std::string_view html) const {
+  const bool hasColor = contains(values, "rgb") || contains(values, "color") ||
+                        contains(values, "lab(") || contains(values, "lch(");
+  const std::string words = "html body " + lowercase(html);
+  const auto isMet = [&](const std::vector<std::string>& needs) {
+    return std::ranges::all_of(needs,
+                               [&](const std::string& name) { return contains(words, name); });
+  };
+  return newVariables_.contains(property) ||
+         std::ranges::any_of(shadows_, [&](const Shadow& shadow) {
+           const bool isAffected = shadow.isTotal || shadow.names.contains(familyOf(property)) ||
+                                   (hasColor && shadow.names.contains("color"));
+           return isAffected && (shadow.needs.empty() || std::ranges::any_of(shadow.needs, isMet));
+         });
 }
 
 bool Doubts::coverDescriptor(const std::string& atRule, const std::string& descriptor) const {
-  return coverAll_ || covered_.contains(atRule) || covered_.contains("@ " + descriptor);
+  return std::ranges::any_of(shadows_, [&](const Shadow& shadow) {
+    return (shadow.isTotal && shadow.needs.empty()) || shadow.names.contains(atRule) ||
+           shadow.names.contains("@ " + descriptor);
+  });
 }
 
 }  // namespace fuzzer::meaning::browser

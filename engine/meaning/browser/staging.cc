@@ -51,10 +51,16 @@ class Stager {
       dropStraySemicolonsBefore(index);
       if (isLeftOut(index)) {
         replace(item.tokens, "");
-      } else if (part.isLive && part.role == Role::kDeclaration && !isMarked[item.parent]) {
+      } else if (part.isLive && part.role == Role::kDeclaration) {
+        const Range start{item.tokens.begin, item.tokens.begin};
+        if (!isMarked[item.parent])
+          replace(start, cat("--reached-", markerOf(side_, item.parent), ":1;"));
         isMarked[item.parent] = true;
-        replace({item.tokens.begin, item.tokens.begin},
-                cat("--reached-", markerOf(side_, item.parent), ":1;"));
+        if (part.hasPseudoElement && unprefixed(part.name) == "transform") {
+          // The page can read this where it cannot read the property.
+          replace(start, cat("--staged-transform:", tree_.text(item.head),
+                             item.isImportant ? "!important;" : ";"));
+        }
       } else if (part.isLive && item.hasBlock()) {
         rewriteHead(index);
         ++index;

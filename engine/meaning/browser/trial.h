@@ -31,6 +31,9 @@ class Trial {
   Json request() const;
   // The readings in the page's result, those that are simplest to reproduce first.
   std::vector<Reading> readingsOf(const Json& result) const;
+  std::string htmlOf(const Reading& reading) const {
+    return document_.html(probes_[reading.probe].element);
+  }
   // Why the result cannot show that the sheets are the same; empty if it can.
   std::string blindSpot(const Json& result) const;
 

@@ -196,6 +196,13 @@ std::string withoutSynonyms(std::string_view list) {
   return join(pieces, ", ");
 }
 
+std::string inThreeAxes(std::string_view translation) {
+  const Tree tree(translation);
+  std::string text(translation);
+  for (size_t axes = tree.components(tree.all()).size(); axes < 3; ++axes) text += " 0px";
+  return text;
+}
+
 bool isBlank(std::string_view quotes) {
   return quotes == "none" || trim(replaceAll(quotes, "\"\"", "")).empty();
 }
@@ -281,6 +288,16 @@ Match matchComputed(std::string_view property, std::string_view before, std::str
   if (property.ends_with("timing-function") || property == "mask-composite") {
     return matchRepeating(withoutSynonyms(before), withoutSynonyms(after), chromium);
   }
+
+  if (property == "translate")
+    return matchTokens(inThreeAxes(before), inThreeAxes(after), chromium);
+  if (property == "font-style") {
+    return matchTokens(replaceAll(before, " 14deg", ""), replaceAll(after, " 14deg", ""), chromium);
+  }
+  // The order of schemes counts only for a user without a preference, which Chromium cannot be.
+  if (property == "color-scheme" &&
+      std::ranges::is_permutation(split(before, " "), split(after, " ")))
+    return Match::kUnsure;
   if (property == "quotes" && isBlank(before) && isBlank(after)) return Match::kEqual;
   if (isRepeatingList(property)) return matchRepeating(before, after, chromium);
   if (property == "transform") {
