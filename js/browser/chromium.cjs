@@ -104,7 +104,7 @@ class Chromium {
     const expression = `run("${method}", ${JSON.stringify(JSON.stringify(jobs))})`;
     let tab = this.#idle.pop();
     try {
-      tab ??= await within(6 * PATIENCE_MS, open(context));
+      tab ??= await within(3 * PATIENCE_MS, open(context));
       const { result } = await within(
         PATIENCE_MS + PATIENCE_MS_PER_CHARACTER * expression.length,
         tab.session.send("Runtime.evaluate", { expression, awaitPromise: true }),

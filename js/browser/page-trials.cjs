@@ -115,7 +115,8 @@ function trialRunner() {
    */
   function setBaseline({ probes, lists }, elements) {
     /** @type {Map<string, string>} */
-    const rules = new Map();
+    // Only HTML elements heed this attribute of their own accord.
+    const rules = new Map(["ltr", "rtl"].map((way) => [`[dir=${way}]`, `direction:${way}`]));
     for (const [node, pseudo, , planted] of probes) {
       if (lists[planted].length === 0) continue;
       const element = elements[node];

@@ -116,6 +116,31 @@ Doubts::Doubts(const Sheets& sheets, const Referee& referee) {
   doubtUnsupported(sheets, referee);
   doubtNewVariables(sheets);
   doubtPrefixedFallbacks(sheets);
+  doubtLoweredFlow(sheets);
+}
+
+// A tool that lowers logical properties has to guess the flow, which a sheet may set otherwise.
+void Doubts::doubtLoweredFlow(const Sheets& sheets) {
+  const auto setsFlow = [](const Part& part) {
+    return isOneOf(unprefixed(part.name), "direction writing-mode");
+  };
+  const auto isLogical = [](const Part& part) {
+    return part.role == Role::kDeclaration && !part.name.starts_with("--") &&
+           (contains(part.name, "inline") || contains(part.name, "block") ||
+            contains(part.name, "-start") || contains(part.name, "-end"));
+  };
+  const std::vector<Part>& parts = sheets[0]->parts;
+  if (std::ranges::none_of(parts, setsFlow)) return;
+  std::set<std::string_view> kept;
+  for (const Part& part : sheets[1]->parts) {
+    if (isLogical(part)) kept.insert(familyOf(part.name));
+  }
+  for (uint32_t index = 0; index < parts.size(); ++index) {
+    if (!isLogical(parts[index]) || kept.contains(familyOf(parts[index].name))) continue;
+    if (reason_.empty())
+      reason_ = cat("What ", parts[index].name, " is lowered to depends on the flow.");
+    cast(*sheets[0], index);
+  }
 }
 
 // Where Chromium drops a declaration, it may take the prefixed one that a tool puts beside it.

@@ -169,6 +169,8 @@ class SelectorReader {
     const std::string name = nameAt(tree_, *named);
     if (words.end() - equals < 2) return withAttribute(name, "");
     const std::string value = tree_.value(equals[1]);
+    if (name == "dir" && value == "rtl")
+      return only({.attributes = {{"lang", "ar"}, {name, value}}});
     const std::string_view kind = tree_.text(equals[-1]);
     std::vector<std::string> values = {value};
     if (kind == "~") values.push_back(cat("x ", value, " x"));

@@ -126,6 +126,12 @@ std::string spellingOf(const css::Tree& tree, css::Range range, Spaces spaces) {
       out += cat("url( ", cssString(tree.value(at)), " )");
     } else {
       out += tree.plainText(at);
+      // In math, these are operators only between spaces.
+      const bool isSign =
+          spaces == Spaces::kIgnored && (tree.isDelim(at, '+') || tree.isDelim(at, '-'));
+      if (isSign && at > range.begin && at + 1 < range.end &&
+          !(tree[at - 1].isTrivia() && tree[at + 1].isTrivia()))
+        out += '_';
     }
     out += ' ';
   }

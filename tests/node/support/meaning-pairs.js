@@ -89,5 +89,6 @@ export const unknown = pairs([
   ["an unsupported at-rule resolved", "@custom-media --m (width>0);@media (--m){a{top:0}}", "a{top:0}"],
   ["a rule that nothing matches", "a:not(a){top:0}", "a:not(a){top:1px}"],
   ["a prefixed fallback", "a{mask-border-outset:1px}", "a{-webkit-mask-box-image-outset:1px;mask-border-outset:1px}"],
+  ["a logical property lowered", "a{writing-mode:vertical-rl;inline-size:1px}", "a{writing-mode:vertical-rl;width:1px}"],
   ["great depth", `${"a{".repeat(5000)}top:0`, `${"a{".repeat(5000)}top:1px`],
 ]);
