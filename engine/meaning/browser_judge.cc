@@ -34,7 +34,7 @@ class Hearing {
 
   void takeResult(const Json& result) {
     if (!trial_) return;
-    readings_ = trial_->readingsOf(result);
+    readings_ = Trial::readingsOf(result);
     blindSpot_ = trial_->blindSpot(result);
   }
 

@@ -93,10 +93,9 @@ Evidence refusal(const Sheets& sheets, uint32_t index, const Verdict& verdict) {
   const css::Item& item = sheets[1]->item(index);
   Evidence evidence{.after = std::string(trim(sheets[1]->ownText(index)))};
   if (item.parent != kNone) evidence.element = trim(sheets[1]->ownText(item.parent));
-  evidence.property = part.role == Role::kJunk              ? "syntax"
-                      : item.kind == css::ItemKind::kAtRule ? '@' + part.name
-                      : part.name.empty()                   ? "selector"
-                                                            : part.name;
+  evidence.property = part.name.empty() ? "selector" : part.name;
+  if (item.kind == css::ItemKind::kAtRule) evidence.property = '@' + part.name;
+  if (part.role == Role::kJunk) evidence.property = "syntax";
   evidence.reason =
       cat("Chromium drops `", excerpt(evidence.after), "`, which is invalid: ", verdict.reason,
           verdict.reason.ends_with('.') ? "" : ".");

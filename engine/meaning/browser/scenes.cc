@@ -33,8 +33,9 @@ Choices sizeChoices(const FeatureQuery& query) {
     const double edge = *bound.number * scale;
     for (const double size : {std::ceil(edge) - 1, std::round(edge), std::floor(edge) + 1}) {
       if (size < 1 || size > kMaxSize) continue;
-      choices.insert(query.passes(fixed(size / scale, 6)) ? choices.begin() : choices.end(),
-                     [=](Scene& scene) { (isHeight ? scene.height : scene.width) = int(size); });
+      choices.insert(
+          query.passes(fixed(size / scale, 6)) ? choices.begin() : choices.end(),
+          [=](Scene& scene) { (isHeight ? scene.height : scene.width) = static_cast<int>(size); });
     }
   }
   return choices;

@@ -30,7 +30,7 @@ class Trial {
   bool isEmpty() const { return probes_.empty(); }
   Json request() const;
   // The readings in the page's result, those that are simplest to reproduce first.
-  std::vector<Reading> readingsOf(const Json& result) const;
+  static std::vector<Reading> readingsOf(const Json& result);
   std::string htmlOf(const Reading& reading) const {
     return document_.html(probes_[reading.probe].element);
   }

@@ -9,7 +9,7 @@
 
 namespace fuzzer::meaning::browser {
 
-std::vector<Reading> Trial::readingsOf(const Json& result) const {
+std::vector<Reading> Trial::readingsOf(const Json& result) {
   std::vector<Reading> readings;
   if (!result.is_object()) return readings;
   for (const Json& row : result.at("differences")) {
@@ -28,7 +28,7 @@ std::string Trial::blindSpot(const Json& result) const {
   if (!isEmpty() && !result.is_object()) return "Chromium died or stalled on these stylesheets.";
   if (!script_.isComplete) return "The stylesheets have too many conditions to try them all.";
   if (isEmpty() && blocks_.empty()) return "";
-  if (!isEmpty() && result.at("isCutShort") == true)
+  if (!isEmpty() && result.at("isCutShort").get<bool>())
     return "Too many values differ to read them all.";
   std::set<uint32_t> reached;
   std::set<std::string> unreadable;

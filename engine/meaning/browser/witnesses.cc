@@ -249,8 +249,8 @@ class SelectorReader {
     Chains options;
     for (uint32_t position = 1; position <= kMaxPosition && options.size() < 3; ++position) {
       const double distance = position - nth.offset;
-      const double turns = nth.step == 0 ? (distance == 0 ? 0 : -1) : distance / nth.step;
-      if (turns < 0 || turns != std::floor(turns)) continue;
+      const double turns = distance == 0 ? 0 : distance / nth.step;
+      if (turns < 0 || !std::isfinite(turns) || turns != std::floor(turns)) continue;
       Step step{.hasLikeSiblings = isOfType || !filter.empty()};
       (contains(pseudo.name, "last") ? step.positionFromEnd : step.position) = position;
       options.push_back({step});
@@ -305,7 +305,8 @@ std::vector<std::string> labelsOf(const Sheet& sheet, uint32_t propertyList) {
         label += ' ' + word;
         continue;
       }
-      const double percent = word.empty() ? tree.number(at) : word == "to" ? 100 : 0;
+      double percent = word == "to" ? 100 : 0;
+      if (word.empty()) percent = tree.number(at);
       label += cat(' ', numberText(std::round(std::clamp(percent, -1e4, 1e4) * 100) / 100), '%');
     }
     labels.push_back(std::move(label));

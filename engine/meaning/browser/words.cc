@@ -40,7 +40,7 @@ std::string cssString(std::string_view text) {
   std::string out = "\"";
   for (const char c : text) {
     if (c == '\n' || c == '\r' || c == '\f') {
-      out += c == '\n' ? "\\a " : c == '\r' ? "\\d " : "\\c ";
+      out += cssName({&c, 1});
       continue;
     }
     if (c == '"' || c == '\\') out += '\\';
