@@ -49,6 +49,38 @@ bool isEmptyRule(const Sheet& sheet, uint32_t index) {
   return item.hasBlock() && item.next == index + 1 && item.kind != css::ItemKind::kAtRule;
 }
 
+// Each selector of a list counts alone, as tools split and join lists that stay unsupported.
+std::vector<std::string> headsOf(const Sheet& sheet, uint32_t index) {
+  if (sheet.parts[index].role != Role::kStyleRule) return {sheet.parts[index].spelling};
+  std::vector<std::string> heads;
+  for (const css::Range selector : sheet.tree.splitAtCommas(sheet.item(index).head)) {
+    heads.push_back(spellingOf(sheet.tree, selector, Spaces::kCombine));
+  }
+  return heads;
+}
+
+std::vector<std::vector<std::string>> needsOf(const Sheet& sheet, uint32_t index) {
+  const css::Tree& tree = sheet.tree;
+  // A nested rule need not be inside what its parent selects.
+  for (uint32_t at = index + 1; at < sheet.item(index).next; ++at) {
+    if (sheet.item(at).hasBlock()) return {};
+  }
+  if (sheet.parts[index].role == Role::kDeclaration) index = sheet.item(index).parent;
+  if (index == kNone || sheet.parts[index].role != Role::kStyleRule) return {};
+  std::vector<std::vector<std::string>> needs;
+  for (const css::Range selector : tree.splitAtCommas(sheet.item(index).head)) {
+    std::vector<std::string>& names = needs.emplace_back();
+    for (uint32_t at : tree.components(selector)) {
+      if (tree[at].kind == css::TokenKind::kOpenSquare) at = tree.skipTrivia(tree.inside(at));
+      if (at + 1 >= tree.size() || tree[at].kind != css::TokenKind::kIdent) continue;
+      const bool isPseudo = at > 0 && tree[at - 1].kind == css::TokenKind::kColon;
+      if (!isPseudo && !tree[at].isEscaped && !tree.isDelim(at + 1, '|'))
+        names.push_back(nameAt(tree, at));
+    }
+  }
+  return needs;
+}
+
 std::string wholeSpelling(const Sheet& sheet, uint32_t index) {
   std::string text;
   for (uint32_t at = index; at < sheet.item(index).next; ++at)
@@ -61,10 +93,9 @@ Evidence refusal(const Sheets& sheets, uint32_t index, const Verdict& verdict) {
   const css::Item& item = sheets[1]->item(index);
   Evidence evidence{.after = std::string(trim(sheets[1]->ownText(index)))};
   if (item.parent != kNone) evidence.element = trim(sheets[1]->ownText(item.parent));
-  evidence.property = part.role == Role::kJunk              ? "syntax"
-                      : item.kind == css::ItemKind::kAtRule ? '@' + part.name
-                      : part.name.empty()                   ? "selector"
-                                                            : part.name;
+  evidence.property = part.name.empty() ? "selector" : part.name;
+  if (item.kind == css::ItemKind::kAtRule) evidence.property = '@' + part.name;
+  if (part.role == Role::kJunk) evidence.property = "syntax";
   evidence.reason =
       cat("Chromium drops `", excerpt(evidence.after), "`, which is invalid: ", verdict.reason,
           verdict.reason.ends_with('.') ? "" : ".");
@@ -84,6 +115,31 @@ Doubts::Doubts(const Sheets& sheets, const Referee& referee) {
   doubtUnsupported(sheets, referee);
   doubtNewVariables(sheets);
   doubtPrefixedFallbacks(sheets);
+  doubtLoweredFlow(sheets);
+}
+
+// A tool that lowers logical properties has to guess the flow, which a sheet may set otherwise.
+void Doubts::doubtLoweredFlow(const Sheets& sheets) {
+  const auto setsFlow = [](const Part& part) {
+    return isOneOf(unprefixed(part.name), "direction writing-mode");
+  };
+  const auto isLogical = [](const Part& part) {
+    return part.role == Role::kDeclaration && !part.name.starts_with("--") &&
+           (contains(part.name, "inline") || contains(part.name, "block") ||
+            contains(part.name, "-start") || contains(part.name, "-end"));
+  };
+  const std::vector<Part>& parts = sheets[0]->parts;
+  if (std::ranges::none_of(parts, setsFlow)) return;
+  std::set<std::string_view> kept;
+  for (const Part& part : sheets[1]->parts) {
+    if (isLogical(part)) kept.insert(familyOf(part.name));
+  }
+  for (uint32_t index = 0; index < parts.size(); ++index) {
+    if (!isLogical(parts[index]) || kept.contains(familyOf(parts[index].name))) continue;
+    if (reason_.empty())
+      reason_ = cat("What ", parts[index].name, " is lowered to depends on the flow.");
+    cast(*sheets[0], index);
+  }
 }
 
 // Where Chromium drops a declaration, it may take the prefixed one that a tool puts beside it.
@@ -138,7 +194,7 @@ void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
     for (uint32_t index = 0; index < sheet.size(); ++index) {
       const Part& part = sheet.parts[index];
       if (part.isKept && !part.isPartial && !isHalfKept(sheet, index)) continue;
-      heads[side].insert(part.spelling);
+      for (std::string& head : headsOf(sheet, index)) heads[side].insert(std::move(head));
       if (isDropped(sheet, index)) wholes[side].insert(wholeSpelling(sheet, index));
     }
   }
@@ -151,7 +207,8 @@ void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
       if ((!isLost && !isHalfKept(sheet, index)) || isEmptyRule(sheet, index)) continue;
       // A test that fails in the second sheet alone fails in every browser or was written wrongly.
       if (side == 1 && !isLost && part.name == "supports") continue;
-      const bool isHeadChanged = !heads[1 - side].contains(part.spelling);
+      const bool isHeadChanged = std::ranges::any_of(
+          headsOf(sheet, index), [&](const auto& head) { return !heads[1 - side].contains(head); });
       if (!isHeadChanged && (!isLost || wholes[1 - side].contains(wholeSpelling(sheet, index)))) {
         continue;
       }
@@ -172,22 +229,23 @@ void Doubts::doubtUnsupported(const Sheets& sheets, const Referee& referee) {
 }
 
 void Doubts::cast(const Sheet& sheet, uint32_t index) {
+  Shadow& shadow = shadows_.emplace_back(needsOf(sheet, index));
   for (uint32_t at = index; at < sheet.item(index).next; ++at) {
     const Part& part = sheet.parts[at];
     if (part.role == Role::kDeclaration) {
-      covered_.emplace(familyOf(part.name));
-      for (const std::string& name : part.longhands) covered_.emplace(familyOf(name));
+      shadow.names.emplace(familyOf(part.name));
+      for (const std::string& name : part.longhands) shadow.names.emplace(familyOf(name));
       // Any value may be computed from these.
-      coverAll_ |=
+      shadow.isTotal |=
           part.name.starts_with("--") ||
           isOneOf(part.name,
                   "all font font-size font-family line-height direction writing-mode zoom");
     } else if (part.role == Role::kDescriptor) {
-      covered_.insert("@ " + part.name);
-      coverAll_ |= isOneOf(sheet.parts[sheet.item(at).parent].name, "function property");
+      shadow.names.insert("@ " + part.name);
+      shadow.isTotal |= isOneOf(sheet.parts[sheet.item(at).parent].name, "function property");
     } else {
-      if (sheet.item(at).kind == css::ItemKind::kAtRule) covered_.insert('@' + part.name);
-      coverAll_ |=
+      if (sheet.item(at).kind == css::ItemKind::kAtRule) shadow.names.insert('@' + part.name);
+      shadow.isTotal |=
           part.role == Role::kJunk ||
           isOneOf(part.name,
                   "property function namespace custom-media custom-selector mixin apply layer");
@@ -195,15 +253,28 @@ void Doubts::cast(const Sheet& sheet, uint32_t index) {
   }
 }
 
-bool Doubts::coverProperty(std::string_view property, std::string_view value) const {
-  const bool hasColor = contains(value, "rgb") || contains(value, "color") ||
-                        contains(value, "lab(") || contains(value, "lch(");
-  return coverAll_ || newVariables_.contains(property) || covered_.contains(familyOf(property)) ||
-         (hasColor && covered_.contains("color"));
+bool Doubts::coverProperty(std::string_view property, std::string_view values,
+                           std::string_view html) const {
+  const bool hasColor = contains(values, "rgb") || contains(values, "color") ||
+                        contains(values, "lab(") || contains(values, "lch(");
+  const std::string words = "html body " + lowercase(html);
+  const auto isMet = [&](const std::vector<std::string>& needs) {
+    return std::ranges::all_of(needs,
+                               [&](const std::string& name) { return contains(words, name); });
+  };
+  return newVariables_.contains(property) ||
+         std::ranges::any_of(shadows_, [&](const Shadow& shadow) {
+           const bool isAffected = shadow.isTotal || shadow.names.contains(familyOf(property)) ||
+                                   (hasColor && shadow.names.contains("color"));
+           return isAffected && (shadow.needs.empty() || std::ranges::any_of(shadow.needs, isMet));
+         });
 }
 
 bool Doubts::coverDescriptor(const std::string& atRule, const std::string& descriptor) const {
-  return coverAll_ || covered_.contains(atRule) || covered_.contains("@ " + descriptor);
+  return std::ranges::any_of(shadows_, [&](const Shadow& shadow) {
+    return (shadow.isTotal && shadow.needs.empty()) || shadow.names.contains(atRule) ||
+           shadow.names.contains("@ " + descriptor);
+  });
 }
 
 }  // namespace fuzzer::meaning::browser

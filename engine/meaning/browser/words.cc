@@ -40,7 +40,7 @@ std::string cssString(std::string_view text) {
   std::string out = "\"";
   for (const char c : text) {
     if (c == '\n' || c == '\r' || c == '\f') {
-      out += c == '\n' ? "\\a " : c == '\r' ? "\\d " : "\\c ";
+      out += cssName({&c, 1});
       continue;
     }
     if (c == '"' || c == '\\') out += '\\';
@@ -126,6 +126,12 @@ std::string spellingOf(const css::Tree& tree, css::Range range, Spaces spaces) {
       out += cat("url( ", cssString(tree.value(at)), " )");
     } else {
       out += tree.plainText(at);
+      // In math, these are operators only between spaces.
+      const bool isSign =
+          spaces == Spaces::kIgnored && (tree.isDelim(at, '+') || tree.isDelim(at, '-'));
+      if (isSign && at > range.begin && at + 1 < range.end &&
+          !(tree[at - 1].isTrivia() && tree[at + 1].isTrivia()))
+        out += '_';
     }
     out += ' ';
   }
