@@ -54,6 +54,8 @@ class Task final : public Output {
                   {"total", progress.total},
                   {"elapsedMs", progress.elapsedMs}};
     if (progress.findings) value["findings"] = *progress.findings;
+    if (progress.cases)
+      value.update({{"cases", *progress.cases}, {"causesByTool", progress.causesByTool}});
     send("progress", value);
   }
 

@@ -23,7 +23,8 @@ void Terminal::err(std::string_view text) {
 void Terminal::status(std::string_view line) {
   flush();
   if (!errIsTerminal_) return;
-  writeAll(STDERR_FILENO, cat("\r", line, "\x1B[K"));
+  // With wrapping off, or a narrow terminal would scroll.
+  writeAll(STDERR_FILENO, cat("\r\x1B[?7l", line, "\x1B[K\x1B[?7h"));
   showsStatus_ = true;
 }
 

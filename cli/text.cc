@@ -110,6 +110,44 @@ void printSummary(const Row& row, Terminal& terminal) {
     terminal.out(cat("Summary: ", row.text("summaryPath"), '\n'));
 }
 
+void printCause(const Row& row, Terminal& terminal) {
+  if (row["status"] != "new") return;
+  terminal.out(cat('[', row.text("kind"), "] ",
+                   replaceAll(abridged(row.text("title"), 120), "\n", " "), '\n'));
+}
+
+// Causes by tool and kind.
+void printCounts(const Json& causes, Terminal& terminal) {
+  std::map<std::string, std::map<std::string, size_t>> byTool;
+  std::vector<std::string> titles = {"Tool"};
+  for (const Json& cause : causes) {
+    ++byTool[cause["tool"]][cause["kind"]];
+    if (std::ranges::count(titles, str(cause["kind"])) == 0) titles.push_back(cause["kind"]);
+  }
+  if (!causes.empty()) terminal.out('\n' + markdown::tableHead(titles));
+  for (auto& [tool, byKind] : byTool) {
+    std::vector<std::string> cells = {tool};
+    for (const std::string& kind : std::span(titles).subspan(1)) cells.push_back(cat(byKind[kind]));
+    terminal.out(markdown::row(cells));
+  }
+}
+
+void printHuntSummary(const Row& row, Terminal& terminal) {
+  printCounts(row["causes"], terminal);
+  for (const Json& cause : row["fixed"])
+    terminal.out(cat("Fixed: ", brief(str(cause["title"])), '\n'));
+  const Json& counts = row["counts"];
+  std::string line = cat('\n', row["interrupted"] == true ? "Stopped with " : "",
+                         counted(count(counts["causes"]), "cause"), " from ",
+                         counted(count(counts["iterations"]), "case"), " in ",
+                         fixed(row["performance"]["elapsedMs"].get<double>() / 1000, 0), " s");
+  if (row["failing"] != counts["causes"]) {
+    line += cat(": ", count(counts["knownCauses"]), " known, ", count(counts["ignoredCauses"]),
+                " ignored, ", count(row["failing"]), " failing");
+  }
+  terminal.out(cat(line, ".\nReport: ", textAt(row.value, "reportPath"), '\n'));
+}
+
 void printReplay(const Row& row, Terminal& terminal) {
   std::vector<std::string> titles = {"File"};
   std::vector<std::string> cells = {markdown::plain(row.text("file"))};
@@ -201,6 +239,18 @@ void printGate(const Row& row, Terminal& terminal) {
                    row["passed"] == true ? "passed" : "failed", ".\n"));
 }
 
+std::string huntLine(const Progress& progress) {
+  constexpr uint64_t kWidth = 12;
+  const uint64_t filled = std::min(kWidth, kWidth * progress.done / progress.total);
+  const auto seconds = static_cast<uint64_t>(progress.elapsedMs / 1000);
+  std::string line =
+      cat('[', std::string(filled, '#'), std::string(kWidth - filled, '.'), "] ", seconds / 60, ':',
+          seconds % 60 / 10, seconds % 10, "  ", counted(progress.cases.value_or(0), "case"), "  ",
+          counted(progress.findings.value_or(0), "cause"));
+  for (const auto& [tool, causes] : progress.causesByTool) line += cat("  ", tool, ' ', causes);
+  return line;
+}
+
 // For rows that a gate's report sums up.
 void printNothing(const Row& /*row*/, Terminal& /*terminal*/) {}
 
@@ -208,18 +258,27 @@ void printNothing(const Row& /*row*/, Terminal& /*terminal*/) {}
 
 void printText(std::string_view command, const Row& row, Terminal& terminal) {
   static const std::map<std::string_view, void (*)(const Row&, Terminal&)> kPrinters = {
-      {"bench-adapters", printTiming}, {"check", printCheck},
-      {"compare", printComparison},    {"fetch-specs", printFetch},
-      {"finding", printFinding},       {"gate", printGate},
-      {"generate", printCase},         {"mismatch", printNothing},
-      {"promote", printPromotion},     {"reduce", printReduction},
-      {"replay", printReplay},         {"roundtrip-summary", printNothing},
+      {"bench-adapters", printTiming},
+      {"cause", printCause},
+      {"check", printCheck},
+      {"compare", printComparison},
+      {"fetch-specs", printFetch},
+      {"finding", printFinding},
+      {"gate", printGate},
+      {"generate", printCase},
+      {"hunt-summary", printHuntSummary},
+      {"mismatch", printNothing},
+      {"promote", printPromotion},
+      {"reduce", printReduction},
+      {"replay", printReplay},
+      {"roundtrip-summary", printNothing},
       {"summary", printSummary},
   };
   kPrinters.at(row.value.contains("type") ? row.text("type") : command)(row, terminal);
 }
 
 std::string progressLine(const Progress& progress) {
+  if (progress.cases) return huntLine(progress);
   const double rate = static_cast<double>(progress.done) * 1000 / progress.elapsedMs;
   std::string line = cat(progress.done, '/', progress.total, ' ', progress.unit, "  ",
                          fixed(rate, 0), ' ', progress.unit, "/s");

@@ -11,6 +11,9 @@ export interface Progress {
   total: number;
   findings?: number;
   elapsedMs: number;
+  /** In a hunt, whose `findings` are causes. */
+  cases?: number;
+  causesByTool?: Record<string, number>;
 }
 
 /** What every function takes beside its command's options. */
@@ -121,6 +124,9 @@ export interface Cause extends Example, Omit<Problem, "cause"> {
   results: Result[];
   foundAtMs: number;
   atoms: string[];
+  /** In a hunt. */
+  status?: "new" | "known" | "ignored";
+  ignoredBecause?: string;
   findings: string[];
   aliases: string[];
 }
@@ -210,6 +216,15 @@ export interface FuzzSummary extends Summary<
   coverage: Record<"generatedTags" | "generatedSpecRefs", { name: string; count: number }[]>;
 }
 
+export interface HuntSummary extends Summary<Record<"iterations" | "causes" | "newCauses" | "knownCauses" | "ignoredCauses" | "fixedCauses" | "doubts", number>>, Pick<FuzzSummary, "causes" | "doubtsPath" | "judged"> {
+  /** How many causes are new, and of a tool that `failOn` names. */
+  failing: number;
+  /** Causes from `known` that no longer reproduce. */
+  fixed: Cause[];
+  causesPath: string;
+  reportPath: string;
+}
+
 /** A gate that fails resolves too, with `passed` false. */
 export interface Gate {
   subject: string;
@@ -247,8 +262,8 @@ export interface Promotion {
 }
 
 /** Iterate it for the findings as they come; await it for the result. Leaving the loop stops it. */
-export interface Run<Outcome>
-  extends AsyncIterable<FindingRow>, Pick<Promise<Outcome>, "then" | "catch" | "finally"> {}
+export interface Run<Outcome, Item = FindingRow>
+  extends AsyncIterable<Item>, Pick<Promise<Outcome>, "then" | "catch" | "finally"> {}
 
 export type Predicate = (css: string) => boolean | PromiseLike<boolean>;
 type ReplayOptions = Omit<Options<"replay">, "file" | "dir">;
@@ -278,6 +293,7 @@ export function reduce(
 /** Shrinks the text for as long as the tools answer the same. */
 export function reduce(css: string, options?: Omit<Options<"reduce">, "file">): Promise<Reduction>;
 export function reduce(options: Options<"reduce">): Promise<Reduction>;
+export function hunt(options?: Options<"hunt">): Run<HuntSummary, Cause>;
 export function fuzz(options?: Options<"fuzz">): Run<FuzzSummary>;
 export function benchAdapters(options?: Options<"bench-adapters">): Promise<Timing[]>;
 export function fetchSpecs(options?: Options<"fetch-specs">): Promise<Fetched>;

@@ -39,6 +39,8 @@ ControlReport ControlJob::run(const Workshop& lane) {
     return {.browserError = error.what()};
   }
   report.faults = runControls(examiner);
+  for (size_t adapter = 0; adapter < lane.runner.adapters().size(); ++adapter)
+    report.operations.push_back(examiner.operationsOf(adapter));
   return report;
 }
 
@@ -126,6 +128,20 @@ Diagnoses DiagnoseJob::run(const Workshop& lane) const {
   return reply;
 }
 
+Diagnoses RetrialJob::run(const Workshop& lane) const {
+  const Examiner examiner = lane.examiner();
+  Diagnoser diagnoser(examiner, Inquiry::kHunt, {});
+  Diagnoses reply;
+  for (const Cause& cause : causes) {
+    Objections objections =
+        examiner.examine({cause.objection.exam, cause.source}, Patience::kShort);
+    reply.diagnoses.push_back(
+        diagnoser.diagnose({.source = cause.source, .objections = std::move(objections)}));
+  }
+  reply.discoveries = diagnoser.takeDiscoveries();
+  return reply;
+}
+
 Checked CheckJob::run(const Workshop& lane) const {
   const Examiner examiner = lane.examiner();
   Diagnoser diagnoser(examiner, Inquiry::kCheck, {});
@@ -148,6 +164,8 @@ Timing BenchJob::run(const Workshop& lane) const {
   }
   return timing;
 }
+
+std::string encodeJob(const Job& job) { return wire::encode(job); }
 
 JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& description) {
   auto decoded = wire::decode<JobContext>(setup.context);

@@ -8,7 +8,8 @@
 #include <variant>
 #include <vector>
 
-#include "engine/generate/css_generator.h"
+#include "engine/generate/output_generator.h"
+#include "engine/hunt/foray.h"
 #include "engine/lanes/worker.h"
 #include "engine/oracle/oracle.h"
 #include "engine/reduce/reducer.h"
@@ -35,6 +36,10 @@ struct Workshop {
   std::function<const Referee&()> referee;      // Likewise.
   Oracles oracles;
 
+  // Only where the oracles judge output.
+  const OutputGenerator& outputGenerator() const {
+    return dynamic_cast<const OutputGenerator&>(generator());
+  }
   Examiner examiner() const { return {runner, referee(), oracles}; }
 };
 
@@ -48,8 +53,9 @@ struct ControlReport {
   std::string chromiumVersion;
   std::string browserError;  // If there is one, no control was run.
   std::vector<std::string> faults;
+  std::vector<std::vector<Operation>> operations;  // By adapter: those that the oracles judge.
 
-  auto fields() { return std::tie(chromiumVersion, browserError, faults); }
+  auto fields() { return std::tie(chromiumVersion, browserError, faults, operations); }
 };
 
 struct ControlJob {
@@ -150,6 +156,15 @@ struct DiagnoseJob {
   auto fields() { return std::tie(cases, inquiry, known); }
 };
 
+// Diagnoses the examples of causes from an earlier run, each under its own exam.
+struct RetrialJob {
+  std::vector<Cause> causes;
+
+  using Reply = Diagnoses;
+  Reply run(const Workshop& lane) const;
+  auto fields() { return std::tie(causes); }
+};
+
 struct Checked {
   Results results;
   Diagnosis diagnosis;
@@ -186,7 +201,10 @@ struct BenchJob {
 };
 
 using Job = std::variant<DescribeJob, ControlJob, CompareJob, ReplayJob, ScanJob, SettleJob,
-                         MinimizeJob, DiagnoseJob, CheckJob, BenchJob>;
+                         MinimizeJob, DiagnoseJob, RetrialJob, CheckJob, BenchJob, hunt::Foray>;
+
+// Not inline: it would be compiled for every kind of job wherever one is submitted.
+std::string encodeJob(const Job& job);
 
 JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& description);
 

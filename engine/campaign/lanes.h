@@ -38,13 +38,13 @@ class Lanes {
 
   template <class Work>
   Future<typename Work::Reply> submit(Work work) const {
-    return Future<typename Work::Reply>(pool_->submit(wire::encode(Job(std::move(work)))));
+    return Future<typename Work::Reply>(pool_->submit(encodeJob(std::move(work))));
   }
 
   // A warm pool that has done the same work before gives its reply again.
   template <class Work>
   Work::Reply runOnce(Work work) const {
-    Future<typename Work::Reply> future(pool_->submitOnce(wire::encode(Job(std::move(work)))));
+    Future<typename Work::Reply> future(pool_->submitOnce(encodeJob(std::move(work))));
     return await(future);
   }
 

@@ -47,7 +47,7 @@ Json describeRun(const CampaignKind& kind, const Options& options) {
   return run;
 }
 
-Json describePerformance(const LanePool& pool, double elapsedMs) {
+Json describePerformanceOld(const LanePool& pool, double elapsedMs) {
   const LaneStats stats = pool.stats();
   return {{"jobs", pool.maxLanes()},
           {"elapsedMs", std::llround(elapsedMs)},
@@ -88,7 +88,8 @@ void markWrongOutputKnown(const fs::path& filed, const Lanes& lanes, CauseBook& 
         CheckJob job{readSource(path), plainVariants()};
         if (const auto exam = archive::examBeside(path)) {
           ToolOptions& variant = job.variants.emplace_back();
-          (exam->operation == Operation::kFormat ? variant.format : variant.transform) = exam->options;
+          (exam->operation == Operation::kFormat ? variant.format : variant.transform) =
+              exam->options;
         }
         return job;
       },
@@ -168,7 +169,7 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
     summary.update(envelope);
     summarize(plan, totals, summary);
     summary["interrupted"] = totals.cases < plan.cases;
-    summary["performance"] = describePerformance(lanes.pool(), stopwatch.milliseconds());
+    summary["performance"] = describePerformanceOld(lanes.pool(), stopwatch.milliseconds());
     Json causes = rowsOf(totals.causes.ranked());
     const Json doubts = rowsOf(totals.causes.ranked(CauseBook::Standing::kDoubted));
     if (folder && !doubts.empty()) summary["doubtsPath"] = folder->writeCauses(kDoubtsFile, doubts);
@@ -183,7 +184,7 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   };
   try {
     runCampaign(plan, lanes, listener, totals);
-    if (const auto idle = idleOracles(totals.counts, totals.cases, court.oracles); !idle.empty()) {
+    if (const auto idle = idleOracles(totals.counts, court.oracles); !idle.empty()) {
       throw Error(
           "this run proves little: the oracle ", join(idle, " and the oracle "),
           " judged almost nothing. Does an adapter format or transform, and accept valid CSS?");

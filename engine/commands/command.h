@@ -33,6 +33,9 @@ struct Progress {
   uint64_t total = 0;
   std::optional<uint64_t> findings;
   double elapsedMs = 0;
+  // A hunt's. Its `findings` are causes.
+  std::optional<uint64_t> cases;
+  std::map<std::string, uint64_t> causesByTool;
 };
 
 // Where a command's results go. Called on the command's own thread.

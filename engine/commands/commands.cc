@@ -1,6 +1,7 @@
 #include "engine/commands/commands.h"
 
 #include "engine/base/error.h"
+#include "engine/commands/report.h"
 
 namespace fuzzer {
 namespace {
@@ -66,6 +67,26 @@ std::vector<Command> makeCommands() {
   constexpr std::string_view kCases = "../css-parser-fuzzer-cases/cases";
 
   return {
+      {"hunt", "Find as many distinct bugs as the time allows, and write a report of them",
+       "--time 10m",
+       OptionSpecs{
+           {"time", kText,
+            "How long, such as 90s or 2h (default: 10m, or what a resumed hunt has left)"},
+           {"out", kPath, "The folder to write (default: findings/hunt-<time>)"},
+           {"resume", kSwitch, "Go on with the hunt in --out, or with the latest"},
+           {"seed", kSeed, "Where the search starts (default: at random)"},
+           {"shard", kText, "This machine's part, as i/n; see merge"},
+           {"focus", kText, "Only this tool, spec (css-color-5), at-rule (@scope) or property"},
+           {"corpus", kPath, "Mutate and splice these stylesheets too"},
+           {"dict", kPath, "An AFL dictionary of words to put in"},
+           {"known", kPath, "An earlier causes.json, whose causes do not fail this run"},
+           {"ignore", kPath, "A file of causes to pass over, each with its reason"},
+           {"fail-on", kList, "Only these tools' causes fail this run"},
+           {"seed-pass", kSwitch, "Run the same cases every time, for pull requests"},
+           {"iterations", kCount, "How many cases a seed pass has", "2000"},
+           {"without", kList, "Turn off guidance, or techniques of it, to measure them"}} +
+           commands::reportOptions() + corpus + tools + browser + jobs,
+       commands::hunt},
       {"fuzz", "Run generated cases through the parsers, and write each disagreement",
        "--no-spec-corpus --iterations 10000 --minimize --out findings/first",
        OptionSpecs{{"iterations", kCount, "How many cases", "100"},

@@ -17,6 +17,7 @@ namespace fuzzer::commands {
 Outcome generate(const Invocation& call);
 Outcome compare(const Invocation& call);
 Outcome check(const Invocation& call);
+Outcome hunt(const Invocation& call);
 Outcome fuzz(const Invocation& call);
 Outcome replay(const Invocation& call);
 Outcome reduce(const Invocation& call);

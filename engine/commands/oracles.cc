@@ -53,7 +53,7 @@ std::optional<Court> tryCourt(const Invocation& call, LaneSetup setup, Oracles o
   if (!browserError.empty()) return std::nullopt;
   if (!report.faults.empty())
     throw Error("an oracle failed its control: ", join(report.faults, "; "));
-  return Court{std::move(setup), lanes, oracles, report.chromiumVersion};
+  return Court{std::move(setup), lanes, oracles, report.chromiumVersion, report.operations};
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ struct Court {
   LaneSetup setup;
   Lanes lanes;
   Oracles oracles;
-  std::string chromiumVersion;  // Empty without the browser.
+  std::string chromiumVersion;                     // Empty without the browser.
+  std::vector<std::vector<Operation>> operations;  // By adapter: those that the oracles judge.
 };
 
 // Starts Chromium too if the meaning oracle is on, or says in one line why not. Throws an Error if

@@ -39,14 +39,13 @@ bool canBeWrapped(const css::Tree& tree) {
          std::ranges::none_of(tree.tokens(), isHtmlComment);
 }
 
-// Without the whitespace around it, or a BOM that a file would lose.
+}  // namespace
+
 std::string_view bodyOf(std::string_view source) {
   source = trim(source);
   while (source.starts_with(kBom)) source = trim(source.substr(kBom.size()));
   return source;
 }
-
-}  // namespace
 
 CssGenerator::CssGenerator(const std::filesystem::path& packageRoot,
                            std::vector<SpecExample> examples)
@@ -66,24 +65,24 @@ CssGenerator::CssGenerator(const std::filesystem::path& packageRoot,
   for (auto& [slug, ofOneSpec] : bySlug) examplesBySpec_.push_back(std::move(ofOneSpec));
 }
 
-Case CssGenerator::generate(uint64_t seed) const {
+Case CssGenerator::generate(uint64_t seed, uint64_t swarm) const {
   Random random(seed);
   Provenance provenance;
-  std::string source = makeSource(random, provenance);
+  std::string source = makeSource(random, provenance, swarm);
   source.resize(trimEnd(source).size());
   source += '\n';
   return {seed, std::move(source), std::move(provenance.tags).sorted(),
           std::move(provenance.specs).sorted()};
 }
 
-std::string CssGenerator::makeSource(Random& random, Provenance& provenance) const {
+std::string CssGenerator::makeSource(Random& random, Provenance& provenance, uint64_t swarm) const {
   if (!examplesBySpec_.empty() && random.percent(kExamplePercent)) {
     return fromExample(random, provenance);
   }
   const size_t budget = random.between(kLeastBudget, kMostBudget);
   std::string source = random.percent(kSeedPercent)
                            ? fromSeed(random, provenance)
-                           : derive(stylesheet_, budget, random, provenance);
+                           : derive(stylesheet_, budget, random, provenance, swarm);
   const auto adopt = [&](std::string_view tag, const std::string& variant) {
     const std::string_view body = bodyOf(variant);
     if (body.empty() || body == source) return;
@@ -96,9 +95,10 @@ std::string CssGenerator::makeSource(Random& random, Provenance& provenance) con
 }
 
 std::string CssGenerator::derive(grammar::NodeId start, size_t budget, Random& random,
-                                 Provenance& provenance) const {
+                                 Provenance& provenance, uint64_t swarm) const {
   CssWriter out(random.pick(kLayouts));
-  Deriver(grammar_, {budget, declaredValue_}, random, out, provenance).derive(start);
+  Deriver(grammar_, {budget, declaredValue_, nullptr, swarm}, random, out, provenance)
+      .derive(start);
   return std::move(out).finish();
 }
 

@@ -20,6 +20,9 @@ struct SpecExample {
   auto fields() { return std::tie(slug, source); }
 };
 
+// Without the whitespace around it, or a BOM that a file would lose.
+std::string_view bodyOf(std::string_view source);
+
 // Small stylesheets from the grammar, the curated seeds and spec examples, some of them respelled
 // or damaged. Those tagged neither `error-recovery` nor `spec-example` are meant to be valid.
 class CssGenerator final : public Generator {
@@ -28,14 +31,16 @@ class CssGenerator final : public Generator {
   explicit CssGenerator(const std::filesystem::path& packageRoot,
                         std::vector<SpecExample> examples = {});
 
-  Case generate(uint64_t seed) const override;
+  Case generate(uint64_t seed) const override { return generate(seed, 0); }
+  // See Deriver::Options for `swarm`.
+  Case generate(uint64_t seed, uint64_t swarm) const;
 
  private:
-  std::string derive(grammar::NodeId start, size_t budget, Random& random,
-                     Provenance& provenance) const;
+  std::string derive(grammar::NodeId start, size_t budget, Random& random, Provenance& provenance,
+                     uint64_t swarm = 0) const;
   std::string fromSeed(Random& random, Provenance& provenance) const;
   std::string fromExample(Random& random, Provenance& provenance) const;
-  std::string makeSource(Random& random, Provenance& provenance) const;
+  std::string makeSource(Random& random, Provenance& provenance, uint64_t swarm) const;
 
   grammar::Grammar grammar_;
   grammar::NodeId stylesheet_;

@@ -28,6 +28,8 @@ class Deriver {
     // What a property is given, in terms of <own-value>. Without it, just that.
     grammar::NodeId declaredValue = grammar::kNoNode;
     Director* director = nullptr;
+    // Unless it is zero, picks half of the grammar's choices to avoid, so that rare ones come up.
+    uint64_t swarm = 0;
   };
 
   Deriver(const grammar::Grammar& grammar, Options options, Random& random, CssWriter& out,

@@ -18,6 +18,9 @@ class OutputGenerator final : public Generator {
     return generated;
   }
 
+  const CssGenerator& general() const { return general_; }
+  const RewriteGenerator& rewrites() const { return rewrites_; }
+
  private:
   CssGenerator general_;
   RewriteGenerator rewrites_;

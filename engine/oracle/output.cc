@@ -10,7 +10,9 @@ namespace fuzzer {
 namespace {
 
 constexpr size_t kRespelledPercent = 10;
-constexpr const char* kTransformers = "transformers";
+// Keys of the tally.
+constexpr const char* kCases = "cases";
+constexpr const char* kForBrowser = "cases for the browser";
 
 using FindingsByCase = std::vector<std::vector<Finding>>;
 
@@ -39,7 +41,9 @@ void addOutputs(const std::vector<Case>& cases, const std::vector<Validity>& val
   std::vector<size_t> owners;
   for (size_t adapter = 0; adapter < examiner.runner().adapters().size(); ++adapter) {
     for (const Operation operation : examiner.operationsOf(adapter)) {
-      if (operation == Operation::kTransform) tally[kTransformers] += 1;
+      if (operation == Operation::kTransform && examiner.browser() != nullptr)
+        tally[kForBrowser] += cases.size();
+      if (operation != Operation::kOutline) tally[kCasesForWriters] += cases.size();
       const Validity worst =
           operation == Operation::kOutline ? Validity::kValid : Validity::kUnknown;
       for (size_t index = 0; index < cases.size(); ++index) {
@@ -68,6 +72,7 @@ std::vector<Finding> judgeChosen(std::vector<Case> cases, const Bench& bench) {
   const Examiner& examiner = bench.examiner;
   const Oracles& oracles = examiner.oracles();
   if (!oracles.judgeOutput()) return judgeStatuses(std::move(cases), bench);
+  bench.tally[kCases] += cases.size();
   std::vector<Validity> validities(cases.size());
   std::ranges::transform(cases, validities.begin(), [&](const Case& each) {
     return examiner.referee().validityOf(each.source);
@@ -96,23 +101,19 @@ Tally judgedByCheck(const Tally& tally) {
   return judged;
 }
 
-std::vector<std::string> idleOracles(const Tally& tally, uint64_t cases, const Oracles& oracles) {
+std::vector<std::string> idleOracles(Tally tally, const Oracles& oracles) {
   constexpr uint64_t kEnoughCases = 50;
-  const auto judged = [&](std::initializer_list<Charge> charges) {
-    uint64_t total = 0;
-    for (const Charge charge : charges) {
-      if (const auto found = tally.find(judgedKey(charge)); found != tally.end())
-        total += found->second;
-    }
-    return cases < kEnoughCases || total * 25 >= cases;
+  const auto isIdle = [&](const char* offered, std::initializer_list<Charge> charges) {
+    uint64_t judged = 0;
+    for (const Charge charge : charges) judged += tally[judgedKey(charge)];
+    return tally[offered] >= kEnoughCases && judged * 25 < tally[offered];
   };
+  using enum Charge;
   std::vector<std::string> idle;
-  if (oracles.roundtrip && !judged({Charge::kWritesInvalid})) idle.emplace_back("roundtrip");
-  if (oracles.meaning &&
-      !judged({Charge::kMisparses, Charge::kChangesTree, Charge::kChangesMeaning})) {
+  if (oracles.roundtrip && isIdle(kCases, {kWritesInvalid})) idle.emplace_back("roundtrip");
+  if (oracles.meaning && isIdle(kCases, {kMisparses, kChangesTree, kChangesMeaning})) {
     idle.emplace_back("meaning");
-  } else if (oracles.meaning && oracles.hasBrowser && tally.contains(kTransformers) &&
-             !judged({Charge::kChangesMeaning})) {
+  } else if (isIdle(kForBrowser, {kChangesMeaning})) {
     idle.emplace_back("meaning (Chromium)");
   }
   return idle;

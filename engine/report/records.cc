@@ -194,6 +194,12 @@ Json toJson(const CauseBook::Entry& entry) {
   return row;
 }
 
+Json toJson(const std::vector<CauseBook::Entry>& entries) {
+  Json rows = Json::array();
+  for (const CauseBook::Entry& entry : entries) rows.push_back(toJson(entry));
+  return rows;
+}
+
 Json toRanking(const Tally& tally) {
   std::vector<std::pair<std::string, uint64_t>> entries(tally.begin(), tally.end());
   std::ranges::stable_sort(entries, std::greater(), [](const auto& entry) { return entry.second; });

@@ -44,6 +44,7 @@ Json toJson(const Objections& objections);
 std::string reasonFor(const Results& results, const Objections& objections);
 // The cause's reduced case, how the tool was run on it, and the proof.
 void addExample(Json& row, const Cause& cause);
+Json toJson(const std::vector<CauseBook::Entry>& entries);
 // `{name, count}` rows, by count descending and then by name.
 Json toRanking(const Tally& tally);
 

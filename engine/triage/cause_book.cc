@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/triage/atoms.h"
 #include "engine/triage/fingerprint.h"
+#include "engine/triage/topic.h"
 
 namespace fuzzer {
 namespace {
@@ -23,18 +24,29 @@ auto rankOf(const CauseBook::Entry& entry) {
                     std::string_view(cause.id));
 }
 
-std::set<std::string> atomsOf(const Cause& cause) {
-  std::set<std::string> atoms(cause.atoms.begin(), cause.atoms.end());
-  for (const auto& ofItem : atomsOfItems(css::Tree(cause.source)))
-    atoms.insert(ofItem.begin(), ofItem.end());
-  return atoms;
+// Of two examples of one cause, the lesser is kept.
+auto costOfReading(const Cause& cause) {
+  return std::tuple(!isValid(cause), cause.confirmation != Confirmation::kBrowser,
+                    cause.source.size());
 }
 
-// Whether `other`, whose example has these atoms, is only `cause` in another setting.
-bool explains(const Cause& cause, const Cause& other, const std::set<std::string>& atoms) {
+CauseBook::Marks marksOf(const Cause& cause) {
+  CauseBook::Marks marks{{cause.atoms.begin(), cause.atoms.end()}};
+  for (const auto& ofItem : atomsOfItems(css::Tree(cause.source)))
+    marks.atoms.insert(ofItem.begin(), ofItem.end());
+  if (cause.kind == Kind::kRejectsValid) marks.topic = topicOf(cause.source);
+  return marks;
+}
+
+// Whether `specific` is only `general` in another setting.
+bool explains(const CauseBook::Entry& general, const CauseBook::Entry& specific) {
+  const Cause& cause = general.cause;
+  const Cause& other = specific.cause;
+  const auto& [atoms, topic] = specific.marks;
   if (cause.tool != other.tool || cause.kind != other.kind || cause.kind == Kind::kLeniency ||
       cause.objection.charge != Charge::kFails || isDoubted(cause) != isDoubted(other))
     return false;
+  if (!topic.empty() && topic == general.marks.topic) return true;
   // A crash that is known only by its message is no bug of its own if another has that message.
   if (other.atoms.empty()) return stableMessage(cause.message) == stableMessage(other.message);
   // A long name counts within a longer one too, as `resolution` does in `min-resolution`.
@@ -52,29 +64,25 @@ bool explains(const Cause& cause, const Cause& other, const std::set<std::string
 
 }  // namespace
 
-std::string CauseBook::groupOf(const Cause& cause) const {
-  const std::set<std::string> atoms = atomsOf(cause);
+std::string CauseBook::groupOf(const Entry& added) const {
   for (const auto& [id, entry] : entries_) {
-    if (entry.cause.tool != cause.tool || entry.cause.kind != cause.kind ||
-        cause.kind == Kind::kLeniency)
-      continue;
-    if (explains(entry.cause, cause, atoms) || explains(cause, entry.cause, atomsOf(entry.cause)))
-      return entry.group;
+    if (explains(entry, added) || explains(added, entry)) return entry.group;
   }
-  return cause.id;
+  return added.cause.id;
 }
 
 void CauseBook::learn(Discoveries discoveries, uint64_t nowMs) {
   for (Cause& cause : discoveries.causes) {
-    if (!entries_.contains(cause.id)) {
-      std::string group = groupOf(cause);
-      entries_[cause.id].group = std::move(group);
-      entries_[cause.id].foundAtMs = nowMs;
-    }
-    Cause& kept = entries_[cause.id].cause;
-    if (kept.id.empty() || std::pair(!isValid(cause), cause.source.size()) <
-                               std::pair(!isValid(kept), kept.source.size())) {
-      kept = std::move(cause);
+    const std::string id = cause.id;
+    Entry added{.cause = std::move(cause), .foundAtMs = nowMs};
+    added.marks = marksOf(added.cause);
+    if (const auto kept = entries_.find(id); kept == entries_.end()) {
+      added.group = groupOf(added);
+      if (added.group == id && !isDoubted(added.cause)) ++groupCount_;
+      entries_[id] = std::move(added);
+    } else if (costOfReading(added.cause) < costOfReading(kept->second.cause)) {
+      kept->second.cause = std::move(added.cause);
+      kept->second.marks = std::move(added.marks);
     }
   }
   for (Signature& signature : discoveries.signatures) {
@@ -148,9 +156,8 @@ std::vector<CauseBook::Entry> CauseBook::ranked(Standing standing) const {
   });
   std::vector<Entry> distinct;
   for (Entry& entry : all) {
-    const std::set<std::string> atoms = atomsOf(entry.cause);
-    const auto twin = std::ranges::find_if(
-        distinct, [&](const Entry& other) { return explains(other.cause, entry.cause, atoms); });
+    const auto twin =
+        std::ranges::find_if(distinct, [&](const Entry& other) { return explains(other, entry); });
     if (twin == distinct.end()) {
       distinct.push_back(std::move(entry));
     } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,12 @@ namespace fuzzer {
 // A campaign's causes. The supervisor keeps it, and feeds it in the order of the cases.
 class CauseBook {
  public:
+  // What a cause is folded by.
+  struct Marks {
+    std::set<std::string> atoms;  // Of its pattern and its example.
+    std::string topic;
+  };
+
   struct Entry {
     Cause cause;
     uint64_t hits = 0;
@@ -21,6 +28,7 @@ class CauseBook {
     uint64_t foundAtMs = 0;             // Since the campaign began.
     std::string status;                 // In a hunt: "new", "known" or "ignored".
     std::string ignoredBecause;
+    Marks marks;
   };
 
   enum class Standing : uint8_t { kUpheld, kDoubted };
@@ -38,17 +46,21 @@ class CauseBook {
   bool admit(const std::vector<Problem>& problems, uint64_t cap);
   void attach(const std::vector<Problem>& problems, const std::string& findingId);
 
+  const std::map<std::string, Entry>& entries() const { return entries_; }
+  // About as many as are distinct, without the cost of ranking.
+  size_t groupCount() const { return groupCount_; }
   // Only ever grows at its end.
   const std::vector<Signature>& signatures() const { return signatures_; }
   // The causes that were hit and are not known, the most serious first.
   std::vector<Entry> ranked(Standing standing = Standing::kUpheld) const;
 
  private:
-  std::string groupOf(const Cause& cause) const;
+  std::string groupOf(const Entry& added) const;
 
   std::map<std::string, uint64_t> admitted_;  // By group.
   std::map<std::string, Entry> entries_;
   std::vector<Signature> signatures_;
+  size_t groupCount_ = 0;
 };
 
 }  // namespace fuzzer

@@ -53,7 +53,8 @@ Confirmation ofOutput(Cause& cause, const Failure& failure, const Examiner& exam
   // Reduction may have taken away the use that makes the change matter.
   const bool isHarmless =
       seen.verdict == Sameness::kSame &&
-      (cause.objection.charge == Charge::kWritesInvalid || failure.source.size() > kMaxOriginalBytes ||
+      (cause.objection.charge == Charge::kWritesInvalid ||
+       failure.source.size() > kMaxOriginalBytes ||
        askBrowser(failure.source, failure.objection, examiner).verdict == Sameness::kSame);
   return isHarmless ? Confirmation::kDoubted : Confirmation::kSpec;
 }
@@ -66,6 +67,21 @@ Confirmation ofInput(const Cause& cause, const Examiner& examiner) {
 }
 
 }  // namespace
+
+bool proveHang(Cause& cause, const Failure& failure, const Examiner& examiner, Inquiry inquiry) {
+  const auto timesOut = [&] {
+    Result result = examiner.call({cause.objection.exam, cause.source}, Patience::kFull);
+    if (result.status != Status::kTimedOut) return false;
+    cause.message = result.message;
+    cause.objection.result = std::move(result);
+    return true;
+  };
+  if (inquiry != Inquiry::kCampaign && timesOut()) return true;
+  const bool wasReduced = std::exchange(cause.source, failure.source) != failure.source;
+  if (failure.objection.result.status == Status::kTimedOut) return true;
+  cause.message = "Slow, but it ends within the timeout";
+  return wasReduced && timesOut();
+}
 
 void confirm(Cause& cause, const Failure& failure, const Examiner& examiner) {
   const bool isValid = cause.verdict.validity == Validity::kValid;

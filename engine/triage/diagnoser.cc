@@ -56,6 +56,10 @@ Results resultsOn(const Cause& cause, Runner& runner) {
   return results;
 }
 
+std::string idOf(const Cause& cause, std::string_view identity) {
+  return cat(cause.tool, '-', hexHashOf(cat(nameOf(cause.kind), ' ', identity)).substr(0, 10));
+}
+
 // The items that the objection itself points to.
 std::vector<uint32_t> itemsNamedBy(const Failure& failure) {
   const Objection& objection = failure.objection;
@@ -77,6 +81,7 @@ Diagnoser::Diagnoser(const Examiner& examiner, Inquiry inquiry, const std::vecto
 void Diagnoser::remember(const Signature& signature) {
   std::vector<Signature>& known = known_[signature.symptom];
   const auto isDoubt = [](const Signature& each) { return each.cause.ends_with(kDoubtSuffix); };
+  ids_.insert(signature.cause);
   known.insert(isDoubt(signature) ? known.end() : std::ranges::find_if(known, isDoubt), signature);
 }
 
@@ -102,7 +107,8 @@ Diagnosis Diagnoser::diagnose(const Observation& observation) {
       strict = adapter;
     }
   }
-  for (size_t lenient = 0; lenient < results.size() && strict; ++lenient) {
+  for (size_t lenient = 0; lenient < results.size() && strict && inquiry_ != Inquiry::kHunt;
+       ++lenient) {
     if (results[lenient].status != Status::kAccepted) continue;
     diagnosis.problems.push_back(
         {Kind::kLeniency, results[lenient].tool,
@@ -181,6 +187,10 @@ std::string Diagnoser::explainAll(std::vector<Failure> failures, std::vector<Pro
     if (isAboutOutput(failures.front())) ++stale;
     for (const Failure& failure : failures) {
       std::optional<Explanation> known = recognize(failure);
+      if (!known && maxDiscoveries_ == 0) {
+        tookShortCut_ = true;
+        return failure.source;
+      }
       Explanation explanation = known ? std::move(*known) : discover(failure);
       Problem problem{failure.objection.kind(), failure.objection.result.tool,
                       failure.objection.message(), explanation.cause};
@@ -228,16 +238,27 @@ Diagnoser::Explanation Diagnoser::discover(const Failure& failure) {
   auto [cause, identity, clues, isKnownBySymptom] =
       isAboutOutput(failure) ? discoverWrongOutput(failure, examiner_)
                              : discoverFailure(failure, examiner_, inquiry_);
-  cause.verdict = referee_.judge(cause.source);
-  confirm(cause, failure, examiner_);
+  --maxDiscoveries_;
+  cause.id = idOf(cause, identity);
+  // A hunt has no time to prove one cause twice.
+  const bool isNew = inquiry_ != Inquiry::kHunt || !ids_.contains(cause.id);
+  if (isNew) {
+    const bool stands = cause.kind != Kind::kHang || proveHang(cause, failure, examiner_, inquiry_);
+    cause.verdict = referee_.judge(cause.source);
+    if (stands) confirm(cause, failure, examiner_);
+    if (!stands) cause.confirmation = Confirmation::kDoubted;
+    if (cause.confirmation == Confirmation::kDoubted) cause.id += kDoubtSuffix;
+    if (inquiry_ != Inquiry::kCheck) cause.results = resultsOn(cause, examiner_.runner());
+  }
   std::vector<uint32_t> items = clues.find(atomsOfItems(css::Tree(failure.source)));
   if (items.empty()) items = itemsNamedBy(failure);
   // A user's file gets its every refusal reduced: there are few, and a guess would be seen.
   const bool isReusable = (isKnownBySymptom || !clues.anchor.empty()) &&
                           (inquiry_ != Inquiry::kCheck || isAboutOutput(failure));
-  std::optional<Signature> signature;
-  if (isReusable) signature = {failure.symptom(), std::move(clues)};
-  return {learn(std::move(cause), identity, std::move(signature)), std::move(items)};
+  Explanation explanation{cause.id, std::move(items)};
+  if (isReusable) learn({failure.symptom(), std::move(clues), cause.id});
+  if (isNew) discoveries_.causes.push_back(std::move(cause));
+  return explanation;
 }
 
 // The offset of the first of `items` that the failure needs. If the clues found none that matter,
@@ -293,23 +314,16 @@ std::string Diagnoser::groupLeniency(const Observation& observation, size_t leni
   cause.title = cat(cause.tool, " accepts ", cause.pattern, ", unlike ", results[strict].tool);
   cause.verdict = referee_.judge(cause.source);
   if (cause.verdict.validity == Validity::kInvalid) cause.confirmation = Confirmation::kSpec;
-  return learn(std::move(cause), symptom, Signature{symptom});
+  cause.id = idOf(cause, symptom);
+  cause.results = resultsOn(cause, runner);
+  learn({symptom, {}, cause.id});
+  return discoveries_.causes.emplace_back(std::move(cause)).id;
 }
 
-std::string Diagnoser::learn(Cause cause, std::string_view identity,
-                             std::optional<Signature> signature) {
-  cause.id = cat(cause.tool, '-', hexHashOf(cat(nameOf(cause.kind), ' ', identity)).substr(0, 10));
-  if (cause.confirmation == Confirmation::kDoubted) cause.id += kDoubtSuffix;
-  if (inquiry_ != Inquiry::kCheck) cause.results = resultsOn(cause, examiner_.runner());
-  if (signature) {
-    signature->cause = cause.id;
-    std::vector<Signature>& known = known_[signature->symptom];
-    if (std::ranges::count(known, *signature) == 0) {
-      remember(*signature);
-      discoveries_.signatures.push_back(std::move(*signature));
-    }
-  }
-  return discoveries_.causes.emplace_back(std::move(cause)).id;
+void Diagnoser::learn(Signature signature) {
+  if (std::ranges::count(known_[signature.symptom], signature) > 0) return;
+  remember(signature);
+  discoveries_.signatures.push_back(std::move(signature));
 }
 
 }  // namespace fuzzer

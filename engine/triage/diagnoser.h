@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -15,11 +16,15 @@ class Diagnoser {
  public:
   Diagnoser(const Examiner& examiner, Inquiry inquiry, const std::vector<Signature>& known);
 
-  // Of its objections if it has any, else of its results. Neither may hold a suspect. The problems
-  // of each tool come in turn.
+  // Of its objections if it has any, else of its results. Only in a hunt may they hold a suspect.
+  // The problems of each tool come in turn.
   Diagnosis diagnose(const Observation& observation);
   // Of a user's file, under every oracle that is on. Tools run under each variant of their options.
   Diagnosis check(const Observation& file, const std::vector<ToolOptions>& variants);
+  // Past so many, a failure that is not recognized is left out of its diagnosis.
+  void limitDiscoveries(size_t count) { maxDiscoveries_ = count; }
+  // Whether that has happened since the last time that this was asked.
+  bool tookShortCut() { return std::exchange(tookShortCut_, false); }
   Discoveries takeDiscoveries() { return std::move(discoveries_); }
 
  private:
@@ -37,13 +42,16 @@ class Diagnoser {
   std::vector<Failure> failuresOn(const Exam& exam, const std::string& source, bool isValid) const;
   uint32_t locate(const Failure& failure, std::vector<uint32_t>& items) const;
   std::string groupLeniency(const Observation& observation, size_t lenient, size_t strict);
-  std::string learn(Cause cause, std::string_view identity, std::optional<Signature> signature);
+  void learn(Signature signature);
 
   const Examiner& examiner_;
   const Referee& referee_ = examiner_.referee();
   Inquiry inquiry_;
   std::unordered_map<std::string, std::vector<Signature>> known_;  // By symptom.
+  std::set<std::string> ids_;  // Of the causes behind those signatures.
   Discoveries discoveries_;
+  size_t maxDiscoveries_ = SIZE_MAX;
+  bool tookShortCut_ = false;
 };
 
 }  // namespace fuzzer

@@ -10,12 +10,6 @@
 namespace fuzzer {
 namespace {
 
-// Where a process died, which names its bug better than any pattern.
-bool namesItsSite(const Result& result) {
-  return result.status == Status::kCrashed &&
-         (contains(result.message, "panicked at") || result.message.starts_with("SIG"));
-}
-
 // Identifiers, function names and units, but for ones as short as the reducer's own.
 std::set<std::string> longNamesOf(std::string_view source) {
   std::set<std::string> names;
@@ -44,8 +38,8 @@ class Inquest {
 
   const Objection& objection() const { return objection_; }
 
-  Objection answerTo(std::string_view text, Patience patience = Patience::kShort) const {
-    return failureOf(objection_.exam, examiner_.call({objection_.exam, text}, patience));
+  Objection answerTo(std::string_view text) const {
+    return failureOf(objection_.exam, examiner_.call({objection_.exam, text}, Patience::kShort));
   }
 
   // Failing means doing so with this very message.
@@ -95,6 +89,11 @@ class Inquest {
 
 }  // namespace
 
+bool namesItsSite(const Result& result) {
+  return result.status == Status::kCrashed &&
+         (contains(result.message, "panicked at") || result.message.starts_with("SIG"));
+}
+
 Discovery discoverFailure(const Failure& failure, const Examiner& examiner, Inquiry inquiry) {
   Inquest inquest(failure, examiner);
   const Result& result = failure.objection.result;
@@ -108,11 +107,7 @@ Discovery discoverFailure(const Failure& failure, const Examiner& examiner, Inqu
   if (kind == Kind::kRejectsValid) pattern = inquest.patternOfRefusal(reduced);
 
   Cause& cause = discovery.cause = {.kind = kind, .tool = result.tool, .pattern = pattern.text};
-  const bool provesReduced =
-      kind != Kind::kHang ||
-      (inquiry != Inquiry::kCampaign &&
-       inquest.answerTo(reduced, Patience::kFull).result.status == Status::kTimedOut);
-  cause.source = provesReduced ? reduced : failure.source;
+  cause.source = reduced;
   cause.objection =
       kind == Kind::kHang ? failureOf(inquest.objection().exam, result) : inquest.answerTo(reduced);
   cause.message = cause.objection.message();

@@ -2,14 +2,17 @@
 #include "engine/reduce/objection.h"
 #include "engine/triage/discovery.h"
 #include "engine/triage/rewrite.h"
+#include "engine/triage/vocabulary.h"
 
 namespace fuzzer {
 namespace {
 
 // These checks compare tokens, so their symptom already says what the tool did wrong. The others
 // see only the effect.
-bool namesItsBug(Charge charge) {
-  return charge != Charge::kWritesInvalid && charge != Charge::kChangesMeaning;
+bool namesItsBug(const Objection& objection) {
+  return objection.charge == Charge::kMisparses || objection.charge == Charge::kChangesTree ||
+         (objection.exam.operation == Operation::kFormat &&
+          objection.charge != Charge::kWritesInvalid);
 }
 
 }  // namespace
@@ -24,7 +27,7 @@ std::string Failure::symptom() const {
 Discovery discoverWrongOutput(const Failure& failure, const Examiner& examiner) {
   auto [source, objection, attempts] =
       reduce::reduceObjection(failure.objection, failure.source, examiner);
-  Discovery discovery{.isKnownBySymptom = namesItsBug(objection.charge)};
+  Discovery discovery{.isKnownBySymptom = namesItsBug(objection)};
   Cause& cause = discovery.cause = {.kind = objection.kind(), .tool = objection.result.tool};
   cause.pattern = abridged(trim(source), 200);
   if (discovery.isKnownBySymptom) {
@@ -35,6 +38,13 @@ Discovery discoverWrongOutput(const Failure& failure, const Examiner& examiner) 
     discovery.identity = std::move(rewrite.identity);
     discovery.clues = std::move(rewrite.clues);
     cause.title = cat(cause.tool, ' ', rewrite.phrase);
+  }
+  // An odd spelling that reduction could not take out is the bug, whatever comes of it.
+  if (const auto [oddity, place, atom] = Vocabulary(source).oddity; !oddity.empty()) {
+    const bool isPrinter = objection.exam.operation == Operation::kFormat;
+    discovery.identity = cat(nameOf(objection.exam.operation), ' ',
+                             isPrinter || place.empty() ? oddity : atom, ' ', place);
+    discovery.clues = {{atom}};
   }
   cause.message = objection.message();
   cause.source = std::move(source);

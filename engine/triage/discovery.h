@@ -16,6 +16,8 @@ enum class Inquiry : uint8_t {
   // For a user's own file: its valid parts are tried alone, each problem is located and reduced,
   // and leniency is no problem.
   kCheck,
+  // As kMinimizing, but suspects may be diagnosed, and leniency is passed over.
+  kHunt,
 };
 
 struct Failure {
@@ -34,7 +36,10 @@ struct Discovery {
   bool isKnownBySymptom = false;  // The symptom alone says that a case has this cause.
 };
 
-// The tool refuses, crashes or hangs.
+// Whether the process died, and where, which names its bug better than any pattern.
+bool namesItsSite(const Result& result);
+
+// The tool refuses, crashes or hangs. A hang's example has only missed a short deadline.
 Discovery discoverFailure(const Failure& failure, const Examiner& examiner, Inquiry inquiry);
 // The tool misparses, or writes what it should not.
 Discovery discoverWrongOutput(const Failure& failure, const Examiner& examiner);

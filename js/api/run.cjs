@@ -27,7 +27,7 @@ class Run {
   constructor(command, options) {
     const result = /** @type {Result & object} */ ({});
     this.#task = new Task(command, options, (row) => {
-      if (row.type === "finding" || row.type === "mismatch") this.#offer(row);
+      if (["finding", "mismatch", "cause"].includes(row.type)) this.#offer(row);
       else Object.assign(result, row);
     });
     this.#result = this.#task.done.then(() => result);

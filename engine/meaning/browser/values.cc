@@ -94,7 +94,8 @@ Match matchColors(std::string_view before, std::string_view after) {
 }
 
 bool haveOneUnit(const Tree& a, uint32_t i, const Tree& b, uint32_t j) {
-  return a[i].isNumeric() && a[i].kind == b[j].kind && nameAt(a, i) == nameAt(b, j);
+  const auto unitOf = [](std::string name) { return name == "x" ? "dppx" : std::move(name); };
+  return a[i].isNumeric() && a[i].kind == b[j].kind && unitOf(nameAt(a, i)) == unitOf(nameAt(b, j));
 }
 
 bool areCloseNumbers(const Tree& a, uint32_t i, const Tree& b, uint32_t j) {
@@ -198,9 +199,30 @@ std::string withoutSynonyms(std::string_view list) {
 
 std::string inThreeAxes(std::string_view translation) {
   const Tree tree(translation);
-  std::string text(translation);
-  for (size_t axes = tree.components(tree.all()).size(); axes < 3; ++axes) text += " 0px";
-  return text;
+  std::vector<std::string_view> axes;
+  for (const uint32_t at : tree.components(tree.all()))
+    axes.push_back(tree.text(at) == "0%" ? "0px" : tree.text({at, tree.after(at)}));
+  axes.resize(std::max<size_t>(axes.size(), 3), "0px");
+  return join(axes, " ");
+}
+
+// The names of its transform functions, other than those of a matrix.
+std::string transformsIn(const Tree& tree) {
+  std::string names;
+  for (uint32_t at = 0; at < tree.size(); ++at) {
+    const std::string name = tree[at].kind == TokenKind::kFunction ? nameAt(tree, at) : "";
+    for (const std::string_view stem : {"translate", "rotate", "scale", "skew"})
+      names += name.starts_with(stem) ? name : "";
+  }
+  return names;
+}
+
+Match matchTransforms(std::string_view before, std::string_view after, Chromium& chromium) {
+  const std::string& first = chromium.answer(Question::kCompute, "transform", before);
+  const std::string& second = chromium.answer(Question::kCompute, "transform", after);
+  const bool areMatrices =
+      !first.empty() && !second.empty() && transformsIn(Tree(first)) == transformsIn(Tree(second));
+  return areMatrices ? matchTokens(first, second, chromium) : Match::kUnsure;
 }
 
 bool isBlank(std::string_view quotes) {
@@ -262,6 +284,10 @@ Match matchPixels(std::string_view property, std::string_view before, std::strin
 Match matchTokens(std::string_view before, std::string_view after, Chromium& chromium) {
   const Tree a(before);
   const Tree b(after);
+  // One transform may be written with several functions.
+  if (const std::string first = transformsIn(a), second = transformsIn(b);
+      !first.empty() && !second.empty() && first != second)
+    return matchTransforms(before, after, chromium);
   const std::vector<uint32_t> x = atomsOf(a, a.all());
   const std::vector<uint32_t> y = atomsOf(b, b.all());
   if (x.size() != y.size()) return Match::kUnequal;
@@ -300,11 +326,7 @@ Match matchComputed(std::string_view property, std::string_view before, std::str
     return Match::kUnsure;
   if (property == "quotes" && isBlank(before) && isBlank(after)) return Match::kEqual;
   if (isRepeatingList(property)) return matchRepeating(before, after, chromium);
-  if (property == "transform") {
-    const std::string& first = chromium.answer(Question::kCompute, property, before);
-    const std::string& second = chromium.answer(Question::kCompute, property, after);
-    return first.empty() || second.empty() ? Match::kUnsure : matchTokens(first, second, chromium);
-  }
+  if (property == "transform") return matchTransforms(before, after, chromium);
   const size_t unanswered = chromium.unanswered();
   const Match match = matchTokens(before, after, chromium);
   if (match != Match::kUnequal || paintedAs(property).empty()) return match;

@@ -1,0 +1,100 @@
+#include "engine/commands/hunt_plan.h"
+
+#include <charconv>
+#include <random>
+#include <set>
+
+#include "engine/campaign/shard.h"
+#include "engine/commands/common.h"
+#include "engine/generate/dictionary.h"
+#include "engine/generate/mutate.h"
+#include "engine/grammar/catalog.h"
+
+namespace fuzzer::commands {
+namespace {
+
+hunt::Techniques techniquesWithout(std::string_view names) {
+  hunt::Techniques techniques;
+  const std::map<std::string_view, bool*> switches = {{"schedule", &techniques.schedule},
+                                                      {"screen", &techniques.screen},
+                                                      {"steer", &techniques.steer},
+                                                      {"mutate", &techniques.mutate},
+                                                      {"swarm", &techniques.swarm}};
+  for (const std::string_view name : split(names, ",")) {
+    if (trim(name) == "guidance") {
+      techniques = {false, false, false, false, false, true};
+    } else if (const auto found = switches.find(trim(name)); found != switches.end()) {
+      *found->second = false;
+    } else if (!names.empty()) {
+      throw Error(
+          "--without takes guidance, or any of schedule, screen, steer, mutate and swarm, not ",
+          name);
+    }
+  }
+  return techniques;
+}
+
+std::vector<std::string> piecesOf(const fs::path& root) {
+  std::set<std::string> pieces;
+  for (const FoundFile& file : findSources(root)) {
+    for (std::string& piece : cutIntoPieces(readSource(file.path))) pieces.insert(std::move(piece));
+  }
+  if (pieces.empty()) throw Error("--corpus: there is no rule in any .css file of ", root.string());
+  return {pieces.begin(), pieces.end()};
+}
+
+}  // namespace
+
+double durationOf(std::string_view text) {
+  static const std::map<std::string, double> kUnits = {
+      {"", 1000}, {"ms", 1}, {"s", 1000}, {"m", 60'000}, {"min", 60'000}, {"h", 3'600'000}};
+  double amount = 0;
+  const char* end =
+      std::from_chars(text.data(), text.data() + text.size(), amount, std::chars_format::fixed).ptr;
+  const auto unit = kUnits.find(lowercase(trim(text.substr(end - text.data()))));
+  if (unit == kUnits.end() || !(amount > 0 && amount < 1e9))
+    throw Error("--time must be such as 90s, 10m or 2h, not \"", text, '"');
+  return amount * unit->second;
+}
+
+Json describeHunt(const Options& options, const Json& earlier) {
+  const bool isSeedPass = options.has("seed-pass");
+  Json run = {{"command", "hunt"},
+              {"seed", cat(isSeedPass ? 1 : std::random_device()())},
+              {"syntax", "css"},
+              {"timeoutMs", timeoutMs(options)}};
+  for (const auto& [option, key] : {std::pair("seed", "seed"),
+                                    {"shard", "shard"},
+                                    {"focus", "focus"},
+                                    {"corpus", "corpus"},
+                                    {"dict", "dict"},
+                                    {"without", "without"},
+                                    {"known", "known"},
+                                    {"ignore", "ignore"},
+                                    {"fail-on", "failOn"}}) {
+    if (options.has(option)) {
+      run[key] = options.text(option);
+    } else if (const std::string before = textAt(earlier, key); !before.empty()) {
+      run[key] = before;
+    }
+  }
+  if (isSeedPass) run["seedPass"] = true;
+  return run;
+}
+
+hunt::HuntPlan planHunt(const Invocation& call, const Json& run) {
+  const Options seed({{"seed", OptionKind::kSeed}}, {{"seed", textAt(run, "seed")}});
+  const Shard shard = run.contains("shard") ? Shard::parse(textAt(run, "shard")) : Shard();
+  hunt::HuntPlan plan{.seed = caseSeed(seed.number("seed"), shard.index - 1),
+                      .techniques = techniquesWithout(textAt(run, "without")),
+                      .focus = textAt(run, "focus")};
+  if (!plan.focus.empty()) {
+    plan.focusIsProperty =
+        grammar::Catalog::load(call.host.packageRoot).entries.contains(cat('\'', plan.focus, '\''));
+  }
+  if (run.contains("corpus")) plan.ownPieces = piecesOf(textAt(run, "corpus"));
+  if (run.contains("dict")) plan.words = readDictionary(textAt(run, "dict"));
+  return plan;
+}
+
+}  // namespace fuzzer::commands

@@ -1,0 +1,130 @@
+#include "engine/hunt/folder.h"
+
+#include "engine/base/clock.h"
+#include "engine/base/hash.h"
+#include "engine/report/finding_folder.h"
+#include "engine/report/records.h"
+#include "engine/report/stored_causes.h"
+
+namespace fuzzer::hunt {
+namespace {
+
+constexpr int kStateVersion = 1;
+constexpr std::string_view kPrefix = "hunt-";
+// Enough for mutation to go on with, and few enough to write several times a second.
+constexpr size_t kSavedKeepers = 1000;
+
+Json stateOf(const HuntTotals& totals) {
+  Json state = {
+      {"elapsedMs", static_cast<uint64_t>(totals.elapsedMs)},
+      {"cases", totals.cases},
+      {"counts", totals.counts},
+      {"msByFront", totals.msByFront},
+      {"causesBySource", totals.causesBySource},
+      {"keepers", std::span(totals.keepers).last(std::min(totals.keepers.size(), kSavedKeepers))},
+      {"causes", Json::array()},
+      {"signatures", Json::array()}};
+  for (const auto& [id, entry] : totals.causes.entries()) state["causes"].push_back(toJson(entry));
+  for (const auto& [symptom, clues, cause] : totals.causes.signatures())
+    state["signatures"].push_back({symptom, clues.anchor, clues.context, cause});
+  return state;
+}
+
+void restore(const Json& state, HuntTotals& totals) {
+  totals.elapsedMs = state.at("elapsedMs");
+  totals.cases = state.at("cases");
+  totals.counts = state.at("counts");
+  totals.msByFront = state.at("msByFront");
+  totals.causesBySource = state.at("causesBySource");
+  totals.keepers = state.at("keepers");
+  for (const Json& row : state.at("causes")) totals.causes.restore(entryFromJson(row));
+  Discoveries known;
+  for (const Json& row : state.at("signatures")) {
+    if (!totals.causes.entries().contains(row.at(3))) throw Error("a signature has lost its cause");
+    known.signatures.push_back({row.at(0), {row.at(1), row.at(2)}, row.at(3)});
+  }
+  totals.causes.learn(std::move(known));
+}
+
+}  // namespace
+
+fs::path freshFolder(const fs::path& parent) {
+  return parent / cat(kPrefix, replaceAll(replaceAll(isoNow(), ":", "-"), ".", "-"));
+}
+
+fs::path latestFolder(const fs::path& parent) {
+  fs::path latest;
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(parent, absent)) {
+    if (entry.path().filename().string().starts_with(kPrefix) &&
+        fs::exists(entry.path() / kStateFile))
+      latest = std::max(latest, entry.path());
+  }
+  if (latest.empty())
+    throw Error("there is no hunt to resume in ", parent.string(), "; name its folder with --out");
+  return latest;
+}
+
+HuntFolder::HuntFolder(fs::path path, bool resumes) : path_(std::move(path)) {
+  if (resumes && !fs::exists(path_ / kStateFile))
+    throw Error("there is no hunt to resume in ", path_.string());
+  createFolders(path_);
+  lock_ = lockFolder(path_, false);
+  if (!lock_)
+    throw Error("another campaign is writing to ", path_.string(), "; choose another --out");
+  if (resumes) return;
+  if (fs::exists(path_ / kStateFile))
+    throw Error(path_.string(),
+                " holds a hunt; go on with it by --resume, or choose another --out");
+  for (const char* name : {kCausesFile, kDoubtsFile, kCampaignSummary}) {
+    if (fs::exists(path_ / name))
+      throw Error((path_ / name).string(),
+                  " already exists; evidence is never overwritten, so choose another --out");
+  }
+}
+
+Json HuntFolder::load(HuntTotals& totals) const {
+  const fs::path file = path_ / kStateFile;
+  const Json state = readJson(file);
+  const auto refuse = [&](std::string_view reason) {
+    return Error("cannot resume from ", file.string(), ": ", reason, ". A new hunt can take ",
+                 kCausesFile, " as --known");
+  };
+  try {
+    if (state.at("version") != kStateVersion) throw Error("a later release wrote it");
+    restore(state, totals);
+    return state.at("run");
+  } catch (const Json::exception& error) {
+    throw refuse(describe(error));
+  } catch (const Error& error) {
+    throw refuse(error.what());
+  }
+}
+
+void HuntFolder::save(const Json& envelope, const HuntTotals& totals,
+                      const std::vector<CauseBook::Entry>& causes) const {
+  Json state = objectFor(12);
+  state["version"] = kStateVersion;
+  state.update(envelope);
+  Json rest = stateOf(totals);
+  for (auto& [key, value] : rest.get_ref<Json::object_t&>()) state[key] = std::move(value);
+  // The state first: all that the user has seen must be there to resume from.
+  replaceFile(path_ / kStateFile, jsonLine(state));
+  replaceFile(path_ / kCausesFile, jsonDocument(toJson(causes)));
+}
+
+std::string HuntFolder::writeFinding(const Json& envelope, const Cause& cause) const {
+  // Two tools' causes may have one example, and each has its own finding.
+  Finding finding{{hashOf(cause.id) >> 32, cause.source, {"hunt"}}, cause.results};
+  if (cause.objection.exam.operation != Operation::kParse) finding.objections = {cause.objection};
+  finding.diagnosis = {cause.verdict, {{cause.kind, cause.tool, cause.message, cause.id}}};
+  std::string id = findingId(finding);
+  Json report = envelope;
+  report["finding"] = toJson(finding, {});
+  if (!fs::exists(path_ / (id + ".css"))) replaceFile(path_ / (id + ".css"), cause.source);
+  if (!fs::exists(path_ / (id + ".json")))
+    replaceFile(path_ / (id + ".json"), jsonDocument(report));
+  return id;
+}
+
+}  // namespace fuzzer::hunt

@@ -1,0 +1,34 @@
+#include "engine/triage/topic.h"
+
+#include <algorithm>
+
+#include "engine/base/text.h"
+#include "engine/triage/atoms.h"
+#include "engine/triage/vocabulary.h"
+
+namespace fuzzer {
+
+std::string topicOf(std::string_view reduced) {
+  const Vocabulary words(reduced);
+  const auto& [oddity, place, atom] = words.oddity;
+  if (!oddity.empty()) {
+    // Parsers have a routine for each kind of selector, and a comment may trip up any.
+    const Names routine = place == "a selector" && atom != kEscapeAtom ? words.selectors : Names();
+    return cat(atom == kEscapeAtom ? "an escape" : oddity, ' ', place, ' ', join(routine, " "));
+  }
+  if (words.conditions.contains("<math>")) return "math in a query";
+  if (words.rules.contains("@property") && std::ranges::any_of(words.functions, isMath))
+    return "math in a descriptor";
+  const Names signs = {"<operator>", ",", "/", "*"};
+  if (const Names named = words.conditions - signs; !named.empty()) {
+    // One parser reads the conditions of all at-rules. Only in style() is a comparison special.
+    if (words.conditions.contains("/")) return "a ratio";
+    return join(named.contains("style") ? words.conditions : named, " ");
+  }
+  const bool isAboutRules = words.declarations == 0 && words.conditions.empty();
+  const Names parts = words.rules + words.pseudos + words.selectors;
+  // An at-rule alone has room for many bugs.
+  return isAboutRules && (parts.size() > 1 || words.rules.empty()) ? join(parts, " ") : "";
+}
+
+}  // namespace fuzzer
