@@ -173,6 +173,14 @@ void printPromotion(const Row& row, Terminal& terminal) {
   terminal.out(cat(row.text("finding"), ' ', what, ".\n"));
 }
 
+void printReportFiles(const Row& row, Terminal& terminal) {
+  for (const auto& [key, label] :
+       {std::pair("reportPath", "Report"), std::pair("junitPath", "JUnit XML"),
+        std::pair("jobSummaryPath", "Job summary"), std::pair("fixturesPath", "Fixtures")}) {
+    if (row.value.contains(key)) terminal.out(cat(label, ": ", row.text(key), '\n'));
+  }
+}
+
 // "generatedCases" gives "Generated cases".
 std::string labelOf(std::string_view key) {
   std::string label;
@@ -214,7 +222,8 @@ void printText(std::string_view command, const Row& row, Terminal& terminal) {
       {"generate", printCase},         {"mismatch", printNothing},
       {"promote", printPromotion},     {"reduce", printReduction},
       {"replay", printReplay},         {"roundtrip-summary", printNothing},
-      {"summary", printSummary},
+      {"summary", printSummary},       {"report", printNothing},
+      {"report-files", printReportFiles},
   };
   kPrinters.at(row.value.contains("type") ? row.text("type") : command)(row, terminal);
 }

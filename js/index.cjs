@@ -115,6 +115,7 @@ exports.reduce = reduce;
 exports.generate = allRows("generate");
 exports.benchAdapters = allRows("bench-adapters");
 exports.promote = allRows("promote");
+exports.report = allRows("report");
 exports.fuzz = campaign("fuzz");
 exports.verifyLightningRoundtrip = campaign("verify-lightning-roundtrip");
 exports.verifyPrettierRoundtrip = campaign("verify-prettier-roundtrip");

@@ -125,6 +125,27 @@ export interface Cause extends Example, Omit<Problem, "cause"> {
   aliases: string[];
 }
 
+export interface ReadyIssue {
+  id: string;
+  kind: Kind | "disagreement";
+  tool: string;
+  title: string;
+  failsJob: boolean;
+  /** Markdown. */
+  issue: string;
+  /** Empty, like the snippet, if the campaign does not say what the tool is. */
+  language: "js" | "rust" | "sh" | "";
+  snippet: string;
+}
+
+export interface ReportFiles {
+  type: "report-files";
+  reportPath: string;
+  junitPath?: string;
+  jobSummaryPath?: string;
+  fixturesPath?: string;
+}
+
 export interface Check {
   file: string;
   spec: Verdict & { line?: number; column?: number };
@@ -265,6 +286,7 @@ export function check(
 export function check(options: Options<"check">): Promise<Check[]>;
 export function compare(before: string, after: string, options?: Omit<Options<"compare">, "before" | "after">): Promise<Comparison>;
 export function compare(options: Options<"compare">): Promise<Comparison[]>;
+export function report(options: Options<"report">): Promise<[...ReadyIssue[], ReportFiles]>;
 /** Shrinks the text for as long as the predicate holds. No tool is run. */
 export function reduce(
   css: string,

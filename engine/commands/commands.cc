@@ -1,6 +1,7 @@
 #include "engine/commands/commands.h"
 
 #include "engine/base/error.h"
+#include "engine/commands/report.h"
 
 namespace fuzzer {
 namespace {
@@ -101,6 +102,9 @@ std::vector<Command> makeCommands() {
                    {"out", kPath, "The file to write (default: standard output)"}} +
            reduction + tools + browser,
        commands::reduce},
+      {"report", "Write a campaign's report.html, with a ready issue for each cause",
+       "findings/first --junit junit.xml",
+       OptionSpecs{{"dir", kOperand, "A campaign's folder"}} + reportOptions(), commands::report},
       {"bench-adapters", "Time each parser", "--generated 1000 --iterations 10",
        OptionSpecs{{"iterations", kCount, "How often to parse each text", "5"},
                    {"source", kText, "The CSS to parse (default: one small rule)"},

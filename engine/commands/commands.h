@@ -20,6 +20,7 @@ Outcome check(const Invocation& call);
 Outcome fuzz(const Invocation& call);
 Outcome replay(const Invocation& call);
 Outcome reduce(const Invocation& call);
+Outcome report(const Invocation& call);
 Outcome benchAdapters(const Invocation& call);
 Outcome fetchSpecs(const Invocation& call);
 Outcome promote(const Invocation& call);

@@ -1,5 +1,8 @@
 #include "engine/report/markdown.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "engine/base/text.h"
 
 namespace fuzzer::markdown {
@@ -14,6 +17,14 @@ std::string ticksAround(std::string_view text, size_t least) {
     least = std::max(least, run + 1);
   }
   return std::string(least, '`');
+}
+
+bool isOrdinaryWord(std::string_view word) {
+  if (word.starts_with('(')) word.remove_prefix(1);
+  while (!word.empty() && contains(".,:;)", word.substr(word.size() - 1))) word.remove_suffix(1);
+  return !contains(lowercase(word), "www.") && std::ranges::all_of(word, [](char c) {
+    return isLetter(c) || isDigit(c) || contains("-'.", {&c, 1});
+  });
 }
 
 }  // namespace
@@ -42,6 +53,31 @@ std::string plain(std::string_view text) {
       out += '\\';
     }
     out += line[at];
+  }
+  return out;
+}
+
+std::string prose(std::string_view text) {
+  std::vector<std::string_view> parts = split(text, "`");
+  if (parts.size() % 2 == 0 || contains(text, "``")) parts = {text};
+  std::string out;
+  // Spans that touched would run together.
+  const auto addCode = [&](std::string_view part) {
+    out += cat(out.ends_with('`') ? " " : "", code(part));
+  };
+  for (size_t index = 0; index < parts.size(); ++index) {
+    if (index % 2 == 1) {
+      addCode(parts[index]);
+      continue;
+    }
+    for (bool isFirst = true; const std::string_view word : split(parts[index], " ")) {
+      if (!std::exchange(isFirst, false)) out += ' ';
+      if (isOrdinaryWord(word)) {
+        out += word;
+      } else {
+        addCode(word);
+      }
+    }
   }
   return out;
 }

@@ -11,6 +11,9 @@ namespace fuzzer::markdown {
 std::string code(std::string_view text);
 // One line of text with its markup escaped.
 std::string plain(std::string_view text);
+// One line of a sentence in which backticks may mark code. Any other word that GitHub might take
+// for markup, a link or a mention, such as `@media`, becomes code too.
+std::string prose(std::string_view text);
 // Any text as a fenced code block, with a final newline.
 std::string fenced(std::string_view language, std::string_view text);
 // A table row, with a newline. The cells are Markdown; their bars get escaped.

@@ -1,11 +1,6 @@
-import fs from "node:fs";
-import path from "node:path";
+import { findChromium } from "../../../scripts/lib/chromium.js";
 
-export const chromium =
-  process.env.CSS_FUZZER_CHROMIUM ??
-  ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"]
-    .flatMap((name) => process.env.PATH.split(":").map((folder) => path.join(folder, name)))
-    .find((file) => fs.existsSync(file));
+export const chromium = findChromium();
 
 export const needsChromium = { skip: !chromium && !process.env.CI && "Chromium is not installed" };
 
