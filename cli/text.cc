@@ -216,13 +216,20 @@ void printNothing(const Row& /*row*/, Terminal& /*terminal*/) {}
 
 void printText(std::string_view command, const Row& row, Terminal& terminal) {
   static const std::map<std::string_view, void (*)(const Row&, Terminal&)> kPrinters = {
-      {"bench-adapters", printTiming}, {"check", printCheck},
-      {"compare", printComparison},    {"fetch-specs", printFetch},
-      {"finding", printFinding},       {"gate", printGate},
-      {"generate", printCase},         {"mismatch", printNothing},
-      {"promote", printPromotion},     {"reduce", printReduction},
-      {"replay", printReplay},         {"roundtrip-summary", printNothing},
-      {"summary", printSummary},       {"report", printNothing},
+      {"bench-adapters", printTiming},
+      {"check", printCheck},
+      {"compare", printComparison},
+      {"fetch-specs", printFetch},
+      {"finding", printFinding},
+      {"gate", printGate},
+      {"generate", printCase},
+      {"mismatch", printNothing},
+      {"promote", printPromotion},
+      {"reduce", printReduction},
+      {"replay", printReplay},
+      {"roundtrip-summary", printNothing},
+      {"summary", printSummary},
+      {"report", printNothing},
       {"report-files", printReportFiles},
   };
   kPrinters.at(row.value.contains("type") ? row.text("type") : command)(row, terminal);

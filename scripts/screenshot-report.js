@@ -35,7 +35,11 @@ try {
   });
   await page.goto(pathToFileURL(path.resolve(folder, "report.html")).href);
   if (values.search) await page.getByRole("searchbox").fill(values.search);
-  if (values.open) await page.locator("summary").nth(Number(values.open) - 1).dispatchEvent("click");
+  if (values.open)
+    await page
+      .locator("summary")
+      .nth(Number(values.open) - 1)
+      .dispatchEvent("click");
   await page.screenshot({ path: out });
 } finally {
   await browser.close();

@@ -66,7 +66,8 @@ export interface Verdict {
   url: string;
 }
 
-export type Kind = "crash" | "hang" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
+export type Kind =
+  "crash" | "hang" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
 
 export interface Evidence {
   reason: string;
@@ -284,7 +285,11 @@ export function check(
   options?: Omit<Options<"check">, "paths">,
 ): Promise<Check[]>;
 export function check(options: Options<"check">): Promise<Check[]>;
-export function compare(before: string, after: string, options?: Omit<Options<"compare">, "before" | "after">): Promise<Comparison>;
+export function compare(
+  before: string,
+  after: string,
+  options?: Omit<Options<"compare">, "before" | "after">,
+): Promise<Comparison>;
 export function compare(options: Options<"compare">): Promise<Comparison[]>;
 export function report(options: Options<"report">): Promise<[...ReadyIssue[], ReportFiles]>;
 /** Shrinks the text for as long as the predicate holds. No tool is run. */

@@ -9,7 +9,8 @@ namespace fuzzer {
 OptionSpecs reportOptions();
 
 // Writes report.html into a campaign's folder, and what those options ask for, from the JSON that
-// is there. Returns `reportPath`, and `junitPath`, `jobSummaryPath` and `fixturesPath` if asked for.
+// is there. Returns `reportPath`, and `junitPath`, `jobSummaryPath` and `fixturesPath` if asked
+// for.
 Json writeReports(const Invocation& call, const fs::path& folder);
 
 }  // namespace fuzzer

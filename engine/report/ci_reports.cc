@@ -13,9 +13,9 @@ namespace {
 // XML cannot hold control characters or the last two of the first plane, even as references.
 std::string xml(std::string_view text) {
   std::string out = printable(text);
-  for (const auto& [from, to] :
-       {std::pair("&", "&amp;"), std::pair("<", "&lt;"), std::pair(">", "&gt;"),
-        std::pair("\"", "&quot;"), std::pair("\uFFFE", "\\ufffe"), std::pair("\uFFFF", "\\uffff")}) {
+  for (const auto& [from, to] : {std::pair("&", "&amp;"), std::pair("<", "&lt;"),
+                                 std::pair(">", "&gt;"), std::pair("\"", "&quot;"),
+                                 std::pair("\uFFFE", "\\ufffe"), std::pair("\uFFFF", "\\uffff")}) {
     out = replaceAll(out, from, to);
   }
   return out;
@@ -23,8 +23,8 @@ std::string xml(std::string_view text) {
 
 enum class Standing : uint8_t { kFails, kFixed, kUnwatched, kKnown, kIgnored, kLenient };
 
-constexpr std::array<std::string_view, 6> kHeadings = {
-    "New", "Fixed", "New in other tools", "Known", "Ignored", "Leniency"};
+constexpr std::array<std::string_view, 6> kHeadings = {"New",   "Fixed",   "New in other tools",
+                                                       "Known", "Ignored", "Leniency"};
 
 Standing standingOf(const Exhibit& exhibit) {
   if (exhibit.failsJob) return Standing::kFails;
@@ -105,8 +105,9 @@ std::string jobSummary(const CampaignRecord& campaign, size_t maxBytes) {
     if (left == 0) continue;
     std::vector<std::string> titles = {"Kind", "What", "Input", "Id"};
     if (standing == Standing::kIgnored) titles.emplace_back("Reason");
-    text += cat("<details", standing <= Standing::kFixed ? " open" : "", "><summary><b>",
-                kHeadings.at(index), "</b> (", left, ")</summary>\n\n", markdown::tableHead(titles));
+    text +=
+        cat("<details", standing <= Standing::kFixed ? " open" : "", "><summary><b>",
+            kHeadings.at(index), "</b> (", left, ")</summary>\n\n", markdown::tableHead(titles));
     for (const Exhibit& exhibit : campaign.exhibits) {
       if (standingOf(exhibit) != standing) continue;
       const std::string row = summaryRow(exhibit);
@@ -114,7 +115,8 @@ std::string jobSummary(const CampaignRecord& campaign, size_t maxBytes) {
       text += row;
       --left;
     }
-    text += cat(left == 0 ? "" : cat("\nAnd ", left, " more in report.html.\n"), "\n</details>\n\n");
+    text +=
+        cat(left == 0 ? "" : cat("\nAnd ", left, " more in report.html.\n"), "\n</details>\n\n");
   }
   return text;
 }

@@ -13,7 +13,8 @@ namespace {
 // It stays within its folder, and is neither hidden nor taken for an option.
 std::string fileName(std::string_view text) {
   std::string name(text.substr(0, 120));
-  std::ranges::replace_if(name, [](char c) { return !isLetter(c) && !isDigit(c) && c != '-'; }, '_');
+  std::ranges::replace_if(
+      name, [](char c) { return !isLetter(c) && !isDigit(c) && c != '-'; }, '_');
   return name.empty() || name.front() == '-' ? '_' + name : name;
 }
 

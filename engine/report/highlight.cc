@@ -94,11 +94,13 @@ Runs highlight(std::string_view text, std::string_view syntax) {
   return syntax == "css" ? highlightCss(shown) : cutIntoWords(shown);
 }
 
-void markChanges(Runs& before, Runs& after, bool countsWhitespace) {
+void markChanges(Runs& before, Runs& after, bool countsLayout) {
   const auto comparable = [&](Runs& runs) {
     std::vector<Run*> found;
     for (Run& run : runs) {
-      if (countsWhitespace || !trim(run.text).empty()) found.push_back(&run);
+      if (!countsLayout && run.text == "}" && !found.empty() && found.back()->text == ";")
+        found.pop_back();
+      if (countsLayout || !trim(run.text).empty()) found.push_back(&run);
     }
     return found;
   };

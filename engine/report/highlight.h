@@ -24,7 +24,8 @@ using Runs = std::vector<Run>;
 // abridged, and control characters are spelled out.
 Runs highlight(std::string_view text, std::string_view syntax);
 
-// Marks the runs that each side has and the other lacks.
-void markChanges(Runs& before, Runs& after, bool countsWhitespace);
+// Marks the runs that each side has and the other lacks. Layout is whitespace, and the last
+// semicolon of a block.
+void markChanges(Runs& before, Runs& after, bool countsLayout);
 
 }  // namespace fuzzer

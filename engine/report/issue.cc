@@ -34,11 +34,11 @@ std::string versionsOf(const Exhibit& exhibit, const CampaignRecord& campaign, b
 
 std::string inBrowser(const Exhibit::Evidence& seen) {
   if (seen.property.empty()) return "";
-  std::string text =
-      markdown::tableHead({"In Chromium", "With the input", "With the output"}) +
-      markdown::row({span(seen.property) + (seen.element.empty() ? "" : " of " + span(seen.element)),
-                     span(seen.before), span(seen.after)}) +
-      '\n';
+  std::string text = markdown::tableHead({"In Chromium", "With the input", "With the output"}) +
+                     markdown::row({span(seen.property) +
+                                        (seen.element.empty() ? "" : " of " + span(seen.element)),
+                                    span(seen.before), span(seen.after)}) +
+                     '\n';
   if (!seen.condition.empty()) text += cat("Condition: ", markdown::prose(seen.condition), "\n\n");
   if (!seen.document.empty()) text += "On this document:\n\n" + block("html", seen.document);
   return text;
@@ -65,7 +65,9 @@ std::string actualOf(const Exhibit& exhibit, const CampaignRecord& campaign) {
   if (exhibit.kind == "crash") return "It crashes.";
   if (exhibit.kind == "leniency") return "It accepts the input, which another tool refuses.";
   if (exhibit.check == "status") return "It reports an error.";
-  return exhibit.evidence.reason.empty() ? exhibit.message : exhibit.evidence.reason;
+  // Chromium's evidence may have taken the place of the check's own.
+  const bool isOwn = !exhibit.isSeenInBrowser() && !exhibit.evidence.reason.empty();
+  return isOwn ? exhibit.evidence.reason : exhibit.message;
 }
 
 std::string expectedOf(const Exhibit& exhibit) {
@@ -86,17 +88,34 @@ std::string expectedOf(const Exhibit& exhibit) {
     return cat("It accepts the input, which is valid CSS",
                exhibit.confirmedBy == "browser" ? " that Chromium keeps." : " by the specs.");
   }
-  return exhibit.kind == "crash" || exhibit.kind == "hang" ? "It returns a result or a syntax error."
-                                                           : "The tools agree.";
+  return exhibit.kind == "crash" || exhibit.kind == "hang"
+             ? "It returns a result or a syntax error."
+             : "The tools agree.";
+}
+
+Title titleOf(const Exhibit& exhibit) {
+  constexpr std::string_view kEllipsis = "…";
+  const std::string& title = exhibit.title;
+  const std::string_view pattern = exhibit.pattern;
+  for (size_t at = 1; at < title.size() && !pattern.empty(); ++at) {
+    if (title[at - 1] != ' ') continue;
+    std::string_view rest = std::string_view(title).substr(at);
+    if (rest.ends_with(kEllipsis) && rest != kEllipsis) {
+      rest.remove_suffix(kEllipsis.size());
+      if (pattern.starts_with(rest)) return {title.substr(0, at), title.substr(at), ""};
+    }
+    if (!rest.starts_with(pattern)) continue;
+    // A leniency's title goes on to name the stricter tool.
+    if (rest == pattern || rest[pattern.size()] == ',')
+      return {title.substr(0, at), exhibit.pattern, title.substr(at + pattern.size())};
+  }
+  return {title, "", ""};
 }
 
 std::string titleInMarkdown(const Exhibit& exhibit) {
-  const std::string_view title = exhibit.title;
-  const size_t at = exhibit.pattern.empty() ? std::string::npos : title.find(' ' + exhibit.pattern);
-  if (at == std::string::npos || exhibit.check != "status")
-    return markdown::prose(abridged(title, 200));
-  return cat(markdown::prose(title.substr(0, at)), ' ', span(abridged(exhibit.pattern, 160)),
-             markdown::prose(title.substr(at + 1 + exhibit.pattern.size())));
+  const auto [before, code, after] = titleOf(exhibit);
+  return cat(markdown::prose(abridged(before, 200)), code.empty() ? "" : span(abridged(code, 160)),
+             markdown::prose(abridged(after, 80)));
 }
 
 std::string issueFor(const Exhibit& exhibit, const CampaignRecord& campaign,
@@ -114,8 +133,9 @@ std::string issueFor(const Exhibit& exhibit, const CampaignRecord& campaign,
   if (exhibit.secondOutput) text += "Formatted again:\n\n" + block(syntax, *exhibit.secondOutput);
   if (exhibit.isSeenInBrowser()) text += inBrowser(exhibit.evidence);
   text += cat("### Expected\n\n", expectedOf(exhibit));
-  if (exhibit.verdict == "invalid") text += ' ' + markdown::prose(exhibit.verdictReason);
-  if (!exhibit.specUrl.empty()) text += cat(" See <", exhibit.specUrl, ">.");
+  if (exhibit.verdict == "invalid")
+    text += "\n\nWhy it is invalid: " + markdown::prose(exhibit.verdictReason);
+  if (!exhibit.specUrl.empty()) text += cat("\n\nSpec: <", exhibit.specUrl, '>');
   text += "\n\n";
   if (!snippet.code.empty())
     text += cat("### To reproduce\n\n", markdown::fenced(snippet.language, snippet.code), '\n');

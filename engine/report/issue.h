@@ -13,6 +13,11 @@ namespace fuzzer {
 std::string actualOf(const Exhibit& exhibit, const CampaignRecord& campaign);
 std::string expectedOf(const Exhibit& exhibit);
 
+// The title, cut around the case or pattern that it quotes, if it does.
+struct Title {
+  std::string before, code, after;
+};
+Title titleOf(const Exhibit& exhibit);
 // One line of Markdown.
 std::string titleInMarkdown(const Exhibit& exhibit);
 

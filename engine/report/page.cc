@@ -1,5 +1,7 @@
 #include "engine/report/page.h"
 
+#include <algorithm>
+
 #include "engine/base/text.h"
 #include "engine/report/highlight.h"
 #include "engine/report/issue.h"
@@ -32,6 +34,11 @@ Json panesOf(const Exhibit& exhibit) {
     markChanges(output, second, true);
   } else if (exhibit.output) {
     markChanges(input, output, false);
+    // If the tokens are the same, the fault is in the space between them.
+    if (std::ranges::none_of(input, &Run::isChanged) &&
+        std::ranges::none_of(output, &Run::isChanged)) {
+      markChanges(input, output, true);
+    }
   }
   Json panes = Json::array({paneOf("Input", "del", input)});
   if (exhibit.output)
@@ -48,8 +55,9 @@ Json dataOf(const Exhibit& exhibit, const CampaignRecord& campaign) {
   row["id"] = exhibit.id;
   row["kind"] = exhibit.kind;
   row["tool"] = exhibit.tool;
-  row["title"] = printable(exhibit.title);
-  row["pattern"] = exhibit.check == "status" ? printable(exhibit.pattern) : "";
+  const auto [before, code, after] = titleOf(exhibit);
+  row["title"] = Json::array({printable(before), printable(code), printable(after)});
+  row["check"] = exhibit.check;
   row["status"] = exhibit.status;
   row["ignoredBecause"] = exhibit.ignoredBecause;
   row["failsJob"] = exhibit.failsJob;

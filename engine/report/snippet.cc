@@ -126,9 +126,12 @@ std::string nodeBody(const Exhibit& exhibit, std::string_view parse, std::string
   const std::string& source = exhibit.syntax;
   const bool reparses = exhibit.check == "reparse" && exhibit.operation != "format";
   const std::string name = writes(exhibit) ? exhibit.operation : "parse";
-  const std::string_view call = writes(exhibit) ? write : parse;
+  std::string call(writes(exhibit) ? write : parse);
   std::string code = cat("\nconst ", source, " = ", asciiJson(exhibit.source), ";\n");
   if (exhibit.check == "outline") return code + std::string(kPostcssOutline);
+  if (exhibit.options.empty()) {
+    call = replaceAll(replaceAll(call, ", ...options", ""), ", options)", ", {})");
+  }
   if (contains(call, "options")) code += cat("const options = ", asciiJson(exhibit.options), ";\n");
   code += cat("const ", name, " = (", source, ") => ", call, ";\n");
   if (reparses && writes(exhibit)) code += cat("const parse = (", source, ") => ", parse, ";\n");
@@ -173,21 +176,20 @@ Snippet forModule(const Exhibit& exhibit, const Install& install) {
 
 Snippet forOxc(const Exhibit& exhibit, const Install& install) {
   const bool isOutline = exhibit.check == "outline";
-  return {"rust",
-          cat("// cargo add --ignore-rust-version ", pinned(kOxc, "@=", install.version),
-              " && cargo run --ignore-rust-version\n", commitRemark(install),
-              "use oxc_css_parser::{Allocator, Parser, Syntax, ast::*};\n\n"
-              "fn main() {\n    let css = ",
-              rustLiteral(exhibit.source),
-              ";\n    let allocator = Allocator::default();\n"
-              "    let mut parser = Parser::new(&allocator, css, Syntax::Css);\n"
-              "    match parser.parse::<Stylesheet>() {\n        ",
-              isOutline ? "Ok(sheet) => show(css, &sheet.statements)"
-                        : "Ok(_) => println!(\"accepted\")",
-              ",\n        Err(error) => println!(\"rejected: {}\", error.kind),\n    }\n"
-              "    for error in parser.recoverable_errors() {\n"
-              "        println!(\"recoverable error: {}\", error.kind);\n    }\n}\n",
-              isOutline ? kOxcOutline : "")};
+  return {"rust", cat("// cargo add --ignore-rust-version ", pinned(kOxc, "@=", install.version),
+                      " && cargo run --ignore-rust-version\n", commitRemark(install),
+                      "use oxc_css_parser::{Allocator, Parser, Syntax, ast::*};\n\n"
+                      "fn main() {\n    let css = ",
+                      rustLiteral(exhibit.source),
+                      ";\n    let allocator = Allocator::default();\n"
+                      "    let mut parser = Parser::new(&allocator, css, Syntax::Css);\n"
+                      "    match parser.parse::<Stylesheet>() {\n        ",
+                      isOutline ? "Ok(sheet) => show(css, &sheet.statements)"
+                                : "Ok(_) => println!(\"accepted\")",
+                      ",\n        Err(error) => println!(\"rejected: {}\", error.kind),\n    }\n"
+                      "    for error in parser.recoverable_errors() {\n"
+                      "        println!(\"recoverable error: {}\", error.kind);\n    }\n}\n",
+                      isOutline ? kOxcOutline : "")};
 }
 
 Snippet forProgram(const Exhibit& exhibit, const std::string& command) {
@@ -214,10 +216,10 @@ bool isScript(const fs::path& path) {
 Snippet snippetFor(const Exhibit& exhibit, const CampaignRecord& campaign) {
   if (!writes(exhibit) && exhibit.operation != "parse" && exhibit.operation != "outline") return {};
   const Install install = campaign.installOf(exhibit.tool);
-  if (isScript(install.location)) return forModule(exhibit, install);
   std::string package = install.packageName;
   if (package.empty()) package = exhibit.tool == "prettier-css" ? "prettier" : exhibit.tool;
   if (package == kOxc) return forOxc(exhibit, install);
+  if (isScript(install.location)) return forModule(exhibit, install);
   if (const auto* recipe = std::ranges::find(kRecipes, package, &Recipe::package);
       recipe != kRecipes.end()) {
     return forPackage(exhibit, *recipe, install, campaign);

@@ -13,11 +13,20 @@ function painted(runs) {
 }
 
 /**
- * The start of the input, without marks of change.
+ * The start of the input and of the output, on one line.
  * @param {Cause} cause
  */
-const glimpse = (cause) =>
-  painted(cause.panes[0].runs.slice(0, 60).map(([text, role]) => [text.slice(0, 160), role, ""]));
+const glimpse = ({ panes }) =>
+  panes
+    .filter(({ label }) => label === "Input" || label === "Output")
+    .flatMap(({ runs }, index) => [
+      index > 0 && html("span", { class: "arrow" }, "→"),
+      ...painted(
+        runs
+          .slice(0, 60)
+          .map(([text, role]) => [text.slice(0, 160).replace(/\n\s*/g, " "), role, ""]),
+      ),
+    ]);
 
 /**
  * A sentence in which backticks mark code.
@@ -30,14 +39,10 @@ function sentence(text) {
 }
 
 /** @param {Cause} cause */
-function heading({ title, tool, pattern }) {
-  if (!title.startsWith(tool)) return [title];
-  const rest = title.slice(tool.length);
-  const at = pattern ? rest.indexOf(` ${pattern}`) + 1 : 0;
-  const words = at
-    ? [rest.slice(0, at), html("code", {}, pattern), rest.slice(at + pattern.length)]
-    : sentence(rest);
-  return [html("b", {}, tool), ...words];
+function heading({ title: [before, code, after], tool }) {
+  const name = before.startsWith(tool) ? tool : "";
+  const words = sentence(before.slice(name.length));
+  return [html("b", {}, name), ...words, code && html("code", {}, code), after];
 }
 
 /** @param {string} text */
@@ -132,7 +137,8 @@ function proof(cause) {
       "dl",
       {},
       cause.ignoredBecause && entry("Ignored", cause.ignoredBecause),
-      cause.browser ? browserEntry(cause.browser) : entry("Actual", ...sentence(cause.actual)),
+      !(cause.browser && cause.check === "browser") && entry("Actual", ...sentence(cause.actual)),
+      cause.browser && browserEntry(cause.browser),
       entry("Expected", cause.expected),
       options && entry("Options", html("code", {}, `${cause.operation} ${options}`)),
       confirmer && entry("Confirmed by", confirmer),
@@ -151,12 +157,7 @@ function proof(cause) {
       { class: "actions" },
       copyButton("Copy issue", cause.issue, "primary"),
       cause.snippet && copyButton("Copy snippet", cause.snippet),
-      html(
-        "small",
-        {},
-        html("a", { href: `#${encodeURIComponent(cause.id)}` }, cause.id),
-        found,
-      ),
+      html("small", {}, html("a", { href: `#${encodeURIComponent(cause.id)}` }, cause.id), found),
     ),
   );
 }

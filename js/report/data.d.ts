@@ -6,9 +6,8 @@ export interface Cause {
   id: string;
   kind: string;
   tool: string;
-  title: string;
-  /** The part of the title that is code. */
-  pattern: string;
+  title: [before: string, code: string, after: string];
+  check: string;
   status: string;
   ignoredBecause: string;
   failsJob: boolean;

@@ -20,7 +20,7 @@ const items = causes.map((cause, index) => {
   let row;
   return {
     cause,
-    text: [id, title, message, actual, ignoredBecause, ...texts].join("\n").toLowerCase(),
+    text: [id, title.join(""), message, actual, ignoredBecause, ...texts].join("\n").toLowerCase(),
     row: () => (row ??= causeRow(cause, index + 1, showsStatus)),
   };
 });
@@ -45,7 +45,8 @@ const chart = html("div", { class: "plot" });
 
 function drawPlot() {
   const visible = matches.map(({ cause }) => cause);
-  if (chart.isConnected) chart.replaceChildren(plot(visible, campaign.elapsedMs, chart.clientWidth));
+  if (chart.isConnected)
+    chart.replaceChildren(plot(visible, campaign.elapsedMs, chart.clientWidth));
 }
 
 /** @param {number} count */
@@ -145,7 +146,10 @@ document.body.append(
           "search",
           {},
           html("div", { class: "query" }, search, clear, shown),
-          chipGroup("tool", "Tool", [...campaign.tools.map(({ name }) => name), ...valuesOf("tool")]),
+          chipGroup("tool", "Tool", [
+            ...campaign.tools.map(({ name }) => name),
+            ...valuesOf("tool"),
+          ]),
           chipGroup("kind", "Kind", kindsIn(causes)),
           showsStatus && chipGroup("status", "Status", valuesOf("status")),
         ),

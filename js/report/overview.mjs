@@ -15,7 +15,7 @@ export function masthead(campaign, live) {
     campaign.cases > 0 && counted(campaign.cases, "case"),
     campaign.elapsedMs > 0 && duration(campaign.elapsedMs),
     confirmed > 0 && `${figure(confirmed)} confirmed in Chromium`,
-    lenient > 0 && `${figure(lenient)} more ${lenient === 1 ? "is" : "are"} leniency`,
+    lenient > 0 && `plus ${figure(lenient)} ${lenient === 1 ? "leniency" : "leniencies"}`,
     campaign.seed && `seed ${campaign.seed}`,
     campaign.completedAt && `${campaign.completedAt.slice(0, 16).replace("T", " ")} UTC`,
   ];
@@ -70,8 +70,8 @@ export function plot(causes, elapsedMs, width) {
     .flatMap(({ kind, foundAtMs }) => (foundAtMs === undefined ? [] : { kind, ms: foundAtMs }))
     .toSorted((a, b) => a.ms - b.ms);
   const end = Math.max(elapsedMs, timed.at(-1)?.ms ?? 0, 100);
-  const countStep = tickStep(timed.length, 5);
-  const ceiling = Math.max(Math.ceil(timed.length / countStep), 1) * countStep;
+  const countStep = tickStep(timed.length, 6);
+  const ceiling = Math.max(timed.length, 4);
   const x = (/** @type {number} */ ms) => (left + ((right - left) * ms) / end).toFixed(1);
   const y = (/** @type {number} */ count) => bottom - ((bottom - top) * count) / ceiling;
   const label = `${counted(timed.length, "cause")} found in ${duration(end)}`;

@@ -15,7 +15,10 @@ describe("report.html", needsChromium, () => {
   /** Runs `use` on the campaign's page, which must make no request and log no error. */
   async function onPage(campaign, use, { hash = "", args = [], ...options } = {}) {
     const printed = await rows(["report", campaign, ...args]);
-    const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+    const page = await browser.newPage({
+      permissions: ["clipboard-read", "clipboard-write"],
+      ...options,
+    });
     const url = pathToFileURL(printed.at(-1).reportPath).href;
     const events = [];
     page.on("request", (request) => events.push(request.url()));
@@ -83,13 +86,14 @@ describe("report.html", needsChromium, () => {
   test("CSS is highlighted and its changes are marked; HTML is only compared", () => {
     const causes = [
       cause("a", { source: "a{top:1px +2px}", output: "a {\n  top: 1px + 2px;\n}" }),
+      cause("space", { source: "[a]b{}", output: "[a] b{}" }),
       cause("b", { syntax: "html", kind: "mutation", source: "<p>a:b</p>", output: "<p>a:c</p>" }),
     ];
     return onPage(campaignOf(causes), async (page) => {
       for (const summary of await page.locator("summary").all()) await summary.click();
       assert.deepEqual(await texts(page, ".pane .property"), ["top", "top"]);
       assert.deepEqual(await texts(page, "del"), ["+2px", "b"]);
-      assert.deepEqual(await texts(page, "ins"), ["+", "2px", ";", "c"]);
+      assert.deepEqual(await texts(page, "ins"), ["+", "2px", " ", "c"]);
     });
   });
 
@@ -115,7 +119,9 @@ describe("report.html", needsChromium, () => {
 
   test("2,000 causes are built as they are asked for, and fit a phone", () => {
     const source = `${"a".repeat(300)}{}`;
-    const causes = Array.from({ length: 2000 }, (_, n) => cause(`c${n}x`, { source, foundAtMs: n }));
+    const causes = Array.from({ length: 2000 }, (_, n) =>
+      cause(`c${n}x`, { source, foundAtMs: n }),
+    );
     const use = async (page) => {
       assert.equal(await page.locator("summary").count(), 200);
       await press(page, /Show more/);

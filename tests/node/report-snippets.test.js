@@ -48,8 +48,14 @@ async function assertSnippetsShow(args) {
 test("the snippets of a campaign show its bugs", async () => {
   const ways = await assertSnippetsShow(["--iterations", 400]);
   for (const tool of ["postcss", "prettier-css", "lightningcss"])
-    assert.ok(ways.some((way) => way.startsWith(tool) && !way.endsWith("leniency")), `${ways}`);
-  assert.ok(ways.some((way) => way.includes("wrong-output")), `${ways}`);
+    assert.ok(
+      ways.some((way) => way.startsWith(tool) && !way.endsWith("leniency")),
+      `${ways}`,
+    );
+  assert.ok(
+    ways.some((way) => way.includes("wrong-output")),
+    `${ways}`,
+  );
 });
 
 const wrote = (check, operation, source, output, members) =>
@@ -102,8 +108,14 @@ test("a program's snippet sends it the requests", async () => {
   const options = { minify: true };
   const found = wrote("reparse", "transform", HOSTILE, "b", { tool: "mine", options });
   const [row] = await rows(["report", campaignOf([found], { environment })]);
-  assert.deepEqual(run(row).stdout.trim().split("\n").map((line) => JSON.parse(line)), [
-    { operation: "transform", source: HOSTILE, options },
-    { operation: "parse", source: "b" },
-  ]);
+  assert.deepEqual(
+    run(row)
+      .stdout.trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+    [
+      { operation: "transform", source: HOSTILE, options },
+      { operation: "parse", source: "b" },
+    ],
+  );
 });

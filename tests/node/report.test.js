@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { campaignOf, cause, environment, HOSTILE, hostileCause, huntFolder } from "./support/campaign.js";
+import {
+  campaignOf,
+  cause,
+  environment,
+  HOSTILE,
+  hostileCause,
+  huntFolder,
+} from "./support/campaign.js";
 import { assertRefused, cli, folder, read, readJson, rows } from "./support/cli.js";
 
 const issuesIn = async (campaign) => (await rows(["report", campaign])).slice(0, -1);
@@ -56,11 +63,21 @@ test("only new bugs in watched tools fail the job, and the summary is appended",
   const out = folder({ "summary.md": "Earlier\n" });
   const [junit, summary] = ["deep/junit.xml", "summary.md"].map((name) => path.join(out, name));
   const printed = await rows(["report", campaign, "--junit", junit, "--summary", summary]);
-  assert.deepEqual(printed.filter((row) => row.failsJob).map((row) => row.id), ["fresh"]);
+  assert.deepEqual(
+    printed.filter((row) => row.failsJob).map((row) => row.id),
+    ["fresh"],
+  );
   assert.equal(printed.at(-1).junitPath, junit);
   assert.deepEqual(
     [...read(junit).matchAll(/\[(\w+)\]"><(\/?\w+)/g)].map(([, id, tag]) => `${id} ${tag}`),
-    ["fresh failure", "theirs skipped", "old skipped", "waived skipped", "lax skipped", "gone /testcase"],
+    [
+      "fresh failure",
+      "theirs skipped",
+      "old skipped",
+      "waived skipped",
+      "lax skipped",
+      "gone /testcase",
+    ],
   );
   assert.match(read(junit), /tests="6" failures="1" .* skipped="4"/);
   assert.match(read(summary), /^Earlier\n\n## css-fuzzer: 1 new cause in lightningcss, postcss\n/);
@@ -94,7 +111,13 @@ test("fixtures are exact, stay in their folder and replace nothing", async () =>
   assert.equal(read(out, "postcss/a-2.css"), "\uFEFFa{}\r\n");
   assert.equal(read(out, "postcss/a-2.actual"), "b{}");
   assert.deepEqual(readJson(out, "postcss/a-2.json").options, { minify: true });
-  assert.equal(read(out, names.find((name) => /^__\/.*\.css$/.test(name))), HOSTILE);
+  assert.equal(
+    read(
+      out,
+      names.find((name) => /^__\/.*\.css$/.test(name)),
+    ),
+    HOSTILE,
+  );
 });
 
 test("a run without a summary is reported, with versions if its state has them", async () => {
@@ -124,9 +147,23 @@ test("a round trip's findings are listed", async () => {
     "tool.mjs": 'export function parse() {}\nexport const format = (css) => css + "{";',
   });
   await cli(
-    ["verify-prettier-roundtrip", "--no-spec-corpus", "--count", 10, "--out", out, "--jobs", 1].concat(
-      ["--adapter", `mine=${tool}/tool.mjs`, "--adapters", "mine,postcss", "--tool", "mine"],
-    ),
+    [
+      "verify-prettier-roundtrip",
+      "--no-spec-corpus",
+      "--count",
+      10,
+      "--out",
+      out,
+      "--jobs",
+      1,
+    ].concat([
+      "--adapter",
+      `mine=${tool}/tool.mjs`,
+      "--adapters",
+      "mine,postcss",
+      "--tool",
+      "mine",
+    ]),
   );
   const { findings } = readJson(out, "roundtrip-summary.json");
   assert.ok(findings.length > 0);
