@@ -165,7 +165,7 @@ CampaignRecord readCampaign(const fs::path& folder) {
   describeRun(record, summary);
   if (const fs::path file = folder / kCausesFile; fs::exists(file)) {
     const Json causes = readJson(file);
-    if (!causes.is_array() || !std::all_of(causes.begin(), causes.end(), [](const Json& cause) {
+    if (!causes.is_array() || !std::ranges::all_of(causes, [](const Json& cause) {
           return at(cause, "id").is_string() && at(cause, "source").is_string();
         })) {
       throw Error(file.string(), " is not a list of causes, each with an id and a source");
