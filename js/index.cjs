@@ -116,6 +116,7 @@ exports.generate = allRows("generate");
 exports.benchAdapters = allRows("bench-adapters");
 exports.promote = allRows("promote");
 exports.hunt = campaign("hunt");
+exports.report = allRows("report");
 exports.fuzz = campaign("fuzz");
 exports.verifyLightningRoundtrip = campaign("verify-lightning-roundtrip");
 exports.verifyPrettierRoundtrip = campaign("verify-prettier-roundtrip");

@@ -69,7 +69,8 @@ export interface Verdict {
   url: string;
 }
 
-export type Kind = "crash" | "hang" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
+export type Kind =
+  "crash" | "hang" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
 
 export interface Evidence {
   reason: string;
@@ -129,6 +130,27 @@ export interface Cause extends Example, Omit<Problem, "cause"> {
   ignoredBecause?: string;
   findings: string[];
   aliases: string[];
+}
+
+export interface ReadyIssue {
+  id: string;
+  kind: Kind | "disagreement";
+  tool: string;
+  title: string;
+  failsJob: boolean;
+  /** Markdown. */
+  issue: string;
+  /** Empty, like the snippet, if the campaign does not say what the tool is. */
+  language: "js" | "rust" | "sh" | "";
+  snippet: string;
+}
+
+export interface ReportFiles {
+  type: "report-files";
+  reportPath: string;
+  junitPath?: string;
+  jobSummaryPath?: string;
+  fixturesPath?: string;
 }
 
 export interface Check {
@@ -278,8 +300,13 @@ export function check(
   options?: Omit<Options<"check">, "paths">,
 ): Promise<Check[]>;
 export function check(options: Options<"check">): Promise<Check[]>;
-export function compare(before: string, after: string, options?: Omit<Options<"compare">, "before" | "after">): Promise<Comparison>;
+export function compare(
+  before: string,
+  after: string,
+  options?: Omit<Options<"compare">, "before" | "after">,
+): Promise<Comparison>;
 export function compare(options: Options<"compare">): Promise<Comparison[]>;
+export function report(options: Options<"report">): Promise<[...ReadyIssue[], ReportFiles]>;
 /** Shrinks the text for as long as the predicate holds. No tool is run. */
 export function reduce(
   css: string,
