@@ -110,6 +110,13 @@ void printSummary(const Row& row, Terminal& terminal) {
     terminal.out(cat("Summary: ", row.text("summaryPath"), '\n'));
 }
 
+void printMerge(const Row& row, Terminal& terminal) {
+  printCauses(row["causes"], terminal);
+  terminal.out(cat("Merged ", counted(row["sources"].size(), "folder"), " with ",
+                   counted(count(row["counts"]["newFindings"]), "finding"), ".\nCauses: ",
+                   row.text("causesPath"), "\nSummary: ", row.text("summaryPath"), '\n'));
+}
+
 void printReplay(const Row& row, Terminal& terminal) {
   std::vector<std::string> titles = {"File"};
   std::vector<std::string> cells = {markdown::plain(row.text("file"))};
@@ -214,7 +221,7 @@ void printText(std::string_view command, const Row& row, Terminal& terminal) {
       {"generate", printCase},         {"mismatch", printNothing},
       {"promote", printPromotion},     {"reduce", printReduction},
       {"replay", printReplay},         {"roundtrip-summary", printNothing},
-      {"summary", printSummary},
+      {"summary", printSummary},       {"merge", printMerge},
   };
   kPrinters.at(row.value.contains("type") ? row.text("type") : command)(row, terminal);
 }

@@ -118,6 +118,7 @@ exports.promote = allRows("promote");
 exports.fuzz = campaign("fuzz");
 exports.verifyLightningRoundtrip = campaign("verify-lightning-roundtrip");
 exports.verifyPrettierRoundtrip = campaign("verify-prettier-roundtrip");
+exports.merge = lastRow("merge");
 exports.fetchSpecs = lastRow("fetch-specs");
 exports.verifySpecCorpus = lastRow("verify-spec-corpus");
 exports.verifyGeneratorCoverage = lastRow("verify-generator-coverage");

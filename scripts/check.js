@@ -66,6 +66,18 @@ async function clangTidy() {
   await Promise.all(Array.from({ length: os.availableParallelism() }, work));
 }
 
+/** Our own workflows, and the workflows and scripts that users copy. */
+function lintWorkflows() {
+  const programs = path.join(condaEnvironment("workflows"), "bin");
+  const files = [".github/workflows", "examples/ci"].flatMap((folder) =>
+    fs.readdirSync(path.join(root, folder)).map((name) => `${folder}/${name}`),
+  );
+  /** @param {string} extension */
+  const filesOf = (extension) => files.filter((file) => file.endsWith(extension));
+  run(`${programs}/actionlint`, [`-shellcheck=${programs}/shellcheck`, ...filesOf(".yml")]);
+  run(`${programs}/shellcheck`, filesOf(".sh"));
+}
+
 provideBuildTools();
 installNpmPackages();
 run(llvmProgram("clang-format"), [...(fix ? ["-i"] : ["--dry-run", "--Werror"]), ...cppFiles()]);
@@ -73,6 +85,7 @@ run("cargo", ["fmt", ...manifest, ...(fix ? [] : ["--check"])]);
 run(npmProgram("prettier"), [fix ? "--write" : "--check", "--log-level=warn", "."]);
 if (!fix) {
   run(npmProgram("oxlint"), ["--deny-warnings"]);
+  lintWorkflows();
   const clippy = ["--quiet", "--locked", "--ignore-rust-version", "--target-dir=build/clippy"];
   run("cargo", ["clippy", ...manifest, ...clippy, "--", "--deny=warnings"]);
   build(["all", "engine-tests"]);

@@ -66,7 +66,8 @@ export interface Verdict {
   url: string;
 }
 
-export type Kind = "crash" | "hang" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
+export type Kind =
+  "crash" | "hang" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
 
 export interface Evidence {
   reason: string;
@@ -210,6 +211,15 @@ export interface FuzzSummary extends Summary<
   coverage: Record<"generatedTags" | "generatedSpecRefs", { name: string; count: number }[]>;
 }
 
+export interface MergeSummary extends Omit<FuzzSummary, "counts"> {
+  /** The sums of what the sources count. */
+  counts: Record<string, number>;
+  sources: ({ path: string; digest: string; interrupted: boolean } & Partial<
+    Pick<Summary<Record<string, number>>, "completedAt" | "environment" | "run" | "counts">
+  >)[];
+  merge: { refiledShards: number; missingShards: string[]; warnings: string[] };
+}
+
 /** A gate that fails resolves too, with `passed` false. */
 export interface Gate {
   subject: string;
@@ -263,7 +273,11 @@ export function check(
   options?: Omit<Options<"check">, "paths">,
 ): Promise<Check[]>;
 export function check(options: Options<"check">): Promise<Check[]>;
-export function compare(before: string, after: string, options?: Omit<Options<"compare">, "before" | "after">): Promise<Comparison>;
+export function compare(
+  before: string,
+  after: string,
+  options?: Omit<Options<"compare">, "before" | "after">,
+): Promise<Comparison>;
 export function compare(options: Options<"compare">): Promise<Comparison[]>;
 /** Shrinks the text for as long as the predicate holds. No tool is run. */
 export function reduce(
@@ -279,6 +293,7 @@ export function reduce(
 export function reduce(css: string, options?: Omit<Options<"reduce">, "file">): Promise<Reduction>;
 export function reduce(options: Options<"reduce">): Promise<Reduction>;
 export function fuzz(options?: Options<"fuzz">): Run<FuzzSummary>;
+export function merge(options: Options<"merge">): Promise<MergeSummary>;
 export function benchAdapters(options?: Options<"bench-adapters">): Promise<Timing[]>;
 export function fetchSpecs(options?: Options<"fetch-specs">): Promise<Fetched>;
 export function promote(options: Options<"promote">): Promise<Promotion[]>;

@@ -14,7 +14,6 @@
 namespace fuzzer {
 namespace {
 
-constexpr uint64_t kBatchCases = 250;
 // How far the lanes may scan ahead of a slow batch.
 constexpr uint64_t kMaxCasesInFlight = 200'000;
 // A batch is diagnosed with what was learned up to so many batches before it: always exactly that,
@@ -50,6 +49,7 @@ class SuspectBudget {
 
 // The stages that a batch of cases goes through, in order. Each leaves its stage in its turn.
 struct Batch {
+  uint64_t number = 0;
   Future<Scan> scanning;
   Scan scan;
   std::vector<std::pair<size_t, Future<Settlement>>> settling;  // By place among the findings.
@@ -57,6 +57,14 @@ struct Batch {
   std::vector<Future<MinimizeJob::Reply>> minimizing;  // One for each finding, or none.
   size_t committed = 0;
 };
+
+uint64_t fingerprintOf(const Finding& finding) {
+  const Objections& objections = finding.finalObjections();
+  return hashOf(
+      objections.empty()
+          ? sourceFingerprint(finding.finalSource(), finding.finalResults())
+          : cat(finding.finalSource(), objections.front().result.tool, objections.front().symptom));
+}
 
 class Campaign {
  public:
@@ -71,7 +79,7 @@ class Campaign {
 
   void run() {
     Stopwatch sinceProgress;
-    while (totals_.cases < plan_.cases) {
+    while (totals_.cases < plan_.ownCases()) {
       submitScans();
       lanes_.wait();
       // A batch that needs no lane for a stage frees the one behind it at once.
@@ -99,15 +107,28 @@ class Campaign {
 
   void submitScans() {
     const LanePool& pool = lanes_.pool();
-    while (submitted_ < plan_.cases && pool.backlog() < pool.maxLanes() &&
+    while (submitted_ < plan_.ownCases() && pool.backlog() < pool.maxLanes() &&
            submitted_ - totals_.cases < kMaxCasesInFlight) {
-      const uint64_t count = std::min(kBatchCases, plan_.cases - submitted_);
-      scanning_.push_back({lanes_.submit(ScanJob{plan_.oracle, plan_.seed, submitted_, count})});
-      submitted_ += count;
+      Batch& batch = scanning_.emplace_back();
+      batch.number = submitted_ / kBatchCases * plan_.shard.count + plan_.shard.index - 1;
+      const uint64_t first = batch.number * kBatchCases;
+      ScanJob job{plan_.oracle, plan_.seed, first, std::min(kBatchCases, plan_.cases - first)};
+      submitted_ += job.count;
+      if (plan_.selection) {
+        const auto selected = plan_.selection->find(batch.number);
+        // An empty batch still takes its turn, as the lag is counted in batches.
+        if (selected == plan_.selection->end()) {
+          batch.scan.cases = job.count;
+          continue;
+        }
+        job.given = selected->second;
+      }
+      batch.scanning = lanes_.submit(std::move(job));
     }
   }
 
   bool finishScan(Batch& batch) {
+    if (!batch.scanning.isPending()) return true;
     if (!batch.scanning.isReady()) return false;
     batch.scan = batch.scanning.take();
     for (Finding& finding : std::exchange(batch.scan.findings, {})) {
@@ -144,17 +165,12 @@ class Campaign {
   }
 
   bool isNew(std::unordered_set<uint64_t>& seen, const Finding& finding) {
-    const Objections& objections = finding.finalObjections();
-    if (objections.empty() &&
+    if (finding.finalObjections().empty() &&
         plan_.known.covers(finding.finalSource(), finding.finalResults(), finding.finalFamily())) {
       ++totals_.known;
       return false;
     }
-    const std::string fingerprint =
-        objections.empty() ? sourceFingerprint(finding.finalSource(), finding.finalResults())
-                           : cat(finding.finalSource(), objections.front().result.tool,
-                                 objections.front().symptom);
-    const bool added = seen.insert(hashOf(fingerprint)).second;
+    const bool added = seen.insert(fingerprintOf(finding)).second;
     if (!added) ++totals_.duplicates;
     return added;
   }
@@ -205,8 +221,12 @@ class Campaign {
       Diagnoses reply = batch.diagnosing.take();
       totals_.causes.learn(std::move(reply.discoveries),
                            static_cast<uint64_t>(elapsed_.milliseconds()));
-      for (size_t index = 0; index < findings.size(); ++index)
-        findings[index].diagnosis = std::move(reply.diagnoses[index]);
+      for (size_t index = 0; index < findings.size(); ++index) {
+        Finding& finding = findings[index];
+        finding.diagnosis = std::move(reply.diagnoses[index]);
+        if (listener_.onDiagnosed)
+          listener_.onDiagnosed(finding, {batch.number, fingerprintOf(finding)});
+      }
       keepIf(findings, [&](const Finding& finding) { return isWanted(finding); });
     }
     signatureCounts_.push_back(totals_.causes.signatures().size());

@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 
 #include "engine/campaign/lanes.h"
+#include "engine/campaign/shard.h"
 #include "engine/triage/cause_book.h"
 #include "engine/triage/known_set.h"
 
@@ -22,6 +24,12 @@ struct CampaignPlan {
   bool findsCauses = false;
   uint64_t findingsPerCause = 0;     // Zero: no cap.
   bool settlesEverySuspect = false;  // Whatever it costs, as a gate must.
+  Shard shard;
+  // By batch, in order. If there is such a selection, no case is generated and the rest count as
+  // clean.
+  std::optional<std::map<uint64_t, std::vector<Case>>> selection;
+
+  uint64_t ownCases() const { return shard.shareOf(cases); }
 };
 
 // What a campaign has committed so far.
@@ -39,11 +47,19 @@ struct CampaignTotals {
   CauseBook causes;  // May start with the causes of filed cases.
 };
 
+// Where a campaign met a finding.
+struct Sighting {
+  uint64_t batch = 0;
+  uint64_t fingerprint = 0;  // Which its duplicates share.
+};
+
 struct CampaignListener {
   // Gets each new finding in the order of the cases, whatever the number of lanes. One that should
   // have been minimized and is not has failed its final replay.
   std::function<void(const Finding&)> onFinding;
   std::function<void()> onProgress;  // A few times a second.
+  // Optional. Gets each diagnosed finding in order, even if it is then dropped as known or capped.
+  std::function<void(const Finding&, const Sighting&)> onDiagnosed;
 };
 
 // Keeps `totals` up to date, so that they are true of what was committed even if this throws.

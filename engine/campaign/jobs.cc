@@ -68,6 +68,10 @@ ReplayJob::Reply ReplayJob::run(const Workshop& lane) const {
 
 Scan ScanJob::run(const Workshop& lane) const {
   Scan scan{.cases = count};
+  if (!given.empty()) {
+    scan.findings = judge(lane, oracle, given, Patience::kShort, scan.counts);
+    return scan;
+  }
   const Generator& generator = lane.generator();
   std::vector<Case> cases;
   cases.reserve(count);

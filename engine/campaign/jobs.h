@@ -99,10 +99,11 @@ struct ScanJob {
   uint64_t seed = 0;
   uint64_t first = 0;
   uint64_t count = 0;
+  std::vector<Case> given;  // If there are any, only these of them.
 
   using Reply = Scan;
   Reply run(const Workshop& lane) const;
-  auto fields() { return std::tie(oracle, seed, first, count); }
+  auto fields() { return std::tie(oracle, seed, first, count, given); }
 };
 
 struct Settlement {

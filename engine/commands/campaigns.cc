@@ -1,4 +1,6 @@
 // `fuzz` and the round trips: one pipeline, with another oracle and another summary.
+#include "engine/commands/campaigns.h"
+
 #include <cmath>
 
 #include "engine/archive/stored_finding.h"
@@ -11,6 +13,7 @@
 #include "engine/oracle/output.h"
 #include "engine/oracle/status.h"
 #include "engine/report/finding_folder.h"
+#include "engine/report/shard_log.h"
 
 namespace fuzzer::commands {
 namespace {
@@ -29,6 +32,10 @@ using Summarize = std::function<void(const CampaignPlan&, const CampaignTotals&,
 
 bool writesFiles(const Options& options) { return options.has("out") && !options.has("no-files"); }
 
+Shard shardOf(const Options& options) {
+  return options.has("shard") ? Shard::parse(options.text("shard")) : Shard();
+}
+
 Json describeRun(const CampaignKind& kind, const Options& options) {
   const uint64_t attempts = options.number("minimize-attempts");
   Json run = {{"command", kind.command},
@@ -44,6 +51,7 @@ Json describeRun(const CampaignKind& kind, const Options& options) {
   if (options.has("oracles")) run["oracles"] = options.text("oracles");
   if (options.has("per-cause")) run["perCause"] = options.number("per-cause");
   if (options.has("known-dir")) run["knownDir"] = options.text("known-dir");
+  if (options.has("shard")) run["shard"] = shardOf(options).text();
   return run;
 }
 
@@ -62,9 +70,7 @@ Json describePerformance(const LanePool& pool, double elapsedMs) {
 Json record(const Finding& finding, const CampaignKind& kind, const RunSeed& seed,
             std::optional<FindingFolder>& folder) {
   const std::string id = findingId(finding);
-  Json row = objectFor(9);
-  if (finding.roundTrip) row["roundTrip"] = toJson(*finding.roundTrip, seed);
-  row["finding"] = toJson(finding, seed);
+  Json row = reportOf(finding, seed);
   if (folder) {
     const FindingPaths paths = folder->write(id, finding.finalSource(), row);
     row["jsonPath"] = paths.json;
@@ -109,6 +115,7 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   const Options& options = call.options;
   const Stopwatch stopwatch;
   const RunSeed seed = seedOf(options);
+  const Shard shard = shardOf(options);
   const LoadedCorpus corpus = loadCorpus(call);
   const Oracles chosen = chosenOracles(options);
   if (!chosen.status && !chosen.judgeOutput())
@@ -134,20 +141,11 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   if (options.has("minimize")) plan.minimize = reductionLimits(options);
   plan.findsCauses = !kind.isGate;
   plan.findingsPerCause = options.number("per-cause");
+  plan.shard = shard;
   CampaignTotals totals;
-  if (options.has("known-dir")) {
-    DiagnoseJob filed;
-    plan.known = loadKnownCases(call, lanes, kind.isGate, &filed.cases);
-    if (plan.findsCauses) {
-      Diagnoses known = lanes.run(std::move(filed));
-      totals.causes.learn(std::move(known.discoveries));
-      for (const Diagnosis& diagnosis : known.diagnoses)
-        totals.causes.markKnown(diagnosis.problems);
-    }
-    if (chosen.judgeOutput()) markWrongOutputKnown(options.text("known-dir"), lanes, totals.causes);
-  }
+  addKnownCases(call, court, plan, totals.causes);
 
-  const CampaignListener listener{
+  CampaignListener listener{
       [&](const Finding& finding) {
         if (plan.minimize && !finding.minimized) {
           call.output.note(cat("[warn] ", findingId(finding),
@@ -160,13 +158,19 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
       },
       [&] {
         call.output.progress(
-            {"cases", totals.cases, plan.cases, totals.findings, stopwatch.milliseconds()});
+            {"cases", totals.cases, plan.ownCases(), totals.findings, stopwatch.milliseconds()});
       }};
+  std::optional<ShardLog> log;
+  if (folder && shard.count > 1) {
+    log.emplace(options.text("out"));
+    listener.onDiagnosed = std::bind_front(&ShardLog::add, &*log);
+  }
   const auto finish = [&] {
     Json summary = {{"completedAt", isoNow()}};
     summary.update(envelope);
     summarize(plan, totals, summary);
-    summary["interrupted"] = totals.cases < plan.cases;
+    summary["interrupted"] = totals.cases < plan.ownCases();
+    if (log) summary["shardCases"] = log->size();
     summary["performance"] = describePerformance(lanes.pool(), stopwatch.milliseconds());
     Json causes = rowsOf(totals.causes.ranked());
     const Json doubts = rowsOf(totals.causes.ranked(CauseBook::Standing::kDoubted));
@@ -233,6 +237,27 @@ Outcome verifyRoundTrip(const Invocation& call, const CampaignKind& kind, std::s
 }
 
 }  // namespace
+
+void addKnownCases(const Invocation& call, const Court& court, CampaignPlan& plan,
+                   CauseBook& book) {
+  if (!call.options.has("known-dir")) return;
+  DiagnoseJob filed;
+  plan.known = loadKnownCases(call, court.lanes, !plan.findsCauses, &filed.cases);
+  if (plan.findsCauses) {
+    Diagnoses known = court.lanes.run(std::move(filed));
+    book.learn(std::move(known.discoveries));
+    for (const Diagnosis& diagnosis : known.diagnoses) book.markKnown(diagnosis.problems);
+  }
+  if (court.oracles.judgeOutput())
+    markWrongOutputKnown(call.options.text("known-dir"), court.lanes, book);
+}
+
+Json reportOf(const Finding& finding, const RunSeed& seed) {
+  Json report = objectFor(9);
+  if (finding.roundTrip) report["roundTrip"] = toJson(*finding.roundTrip, seed);
+  report["finding"] = toJson(finding, seed);
+  return report;
+}
 
 Outcome fuzz(const Invocation& call) {
   runAndRecord(call, {"fuzz", "chosen", "iterations", kCampaignSummary},

@@ -71,9 +71,17 @@ std::vector<Command> makeCommands() {
        OptionSpecs{{"iterations", kCount, "How many cases", "100"},
                    {"out", kPath, "The folder for findings", "findings/cases"},
                    {"per-cause", kCount, "Write at most so many findings for each cause"},
+                   {"shard", kText, "Run only this part of the cases, as i/n; see merge"},
                    {"no-files", kSwitch, "Report findings without writing them"}} +
            oracles("status") + campaign + comparison + browser,
        commands::fuzz},
+      {"merge", "Make one campaign folder of several, such as the shards of a run",
+       "shards --out findings/all",
+       OptionSpecs{{"dirs", kOperands, "Campaign folders, or folders that hold them"},
+                   {"out", kPath, "The folder to write (required)"},
+                   {"known-dir", kPath, "The filed cases that shards of fuzz were given"}} +
+           tools + comparison + browser + jobs,
+       commands::merge},
       {"check", "Judge your own stylesheets, and find the tools' bugs that they meet",
        "src/styles vendor/reset.css",
        OptionSpecs{{"paths", kOperands, "Stylesheets, or folders of them"},

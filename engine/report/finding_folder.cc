@@ -7,6 +7,22 @@ namespace {
 
 constexpr std::string_view kAdvice = "; evidence is never overwritten, so choose another --out";
 
+// A document's text up to the end of its last member, so that more members can follow.
+std::string withoutClosingBrace(const Json& object) {
+  std::string text = jsonDocument(object);
+  text.resize(text.size() - std::string_view("\n}\n").size());
+  return text;
+}
+
+void linkOrCopy(const fs::path& from, const fs::path& to) {
+  if (link(from.c_str(), to.c_str()) == 0) return;
+  std::error_code error;
+  if (!fs::copy_file(from, to, error))
+    throw Error("cannot copy ", from.string(), " to ", to.string(), ": ", error.message());
+}
+
+}  // namespace
+
 bool isFindingFile(const fs::path& file, bool isRoundTrip) {
   const std::string stem = file.stem();
   const auto parts = split(stem, "-");
@@ -15,23 +31,14 @@ bool isFindingFile(const fs::path& file, bool isRoundTrip) {
          (stem.ends_with("-roundtrip") || stem.ends_with("-crash")) == isRoundTrip;
 }
 
-// A document's text up to the end of its last member, so that more members can follow.
-std::string withoutClosingBrace(const Json& object) {
-  std::string text = jsonDocument(object);
-  text.resize(text.size() - std::string_view("\n}\n").size());
-  return text;
-}
-
-}  // namespace
-
 FindingFolder::FindingFolder(fs::path path, std::string summaryName, bool isRoundTrip)
     : path_(std::move(path)), summaryName_(std::move(summaryName)) {
   createFolders(path_);
   lock_ = lockFolder(path_, false);
   if (!lock_) throw Error("another campaign is writing to ", path_.string(), kAdvice);
   for (const auto& entry : fs::directory_iterator(path_)) {
-    if (entry.path().filename() == summaryName_ ||
-        (!isRoundTrip && entry.path().filename() == kCausesFile) ||
+    const fs::path name = entry.path().filename();
+    if (name == summaryName_ || (!isRoundTrip && (name == kCausesFile || name == kDoubtsFile)) ||
         isFindingFile(entry.path(), isRoundTrip)) {
       throw Error(entry.path().string(), " already exists", kAdvice);
     }
@@ -59,6 +66,13 @@ FindingPaths FindingFolder::write(const std::string& id, std::string_view source
   }
   ids_.push_back(id);
   return paths;
+}
+
+void FindingFolder::adopt(const fs::path& folder, const std::string& id) {
+  const FindingPaths paths = pathsOf(id);
+  linkOrCopy(folder / (id + ".css"), paths.css);
+  linkOrCopy(folder / (id + ".json"), paths.json);
+  ids_.push_back(id);
 }
 
 std::string FindingFolder::writeCauses(const char* name, const Json& causes) const {

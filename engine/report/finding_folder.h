@@ -19,6 +19,10 @@ struct FindingPaths {
   std::string css;
 };
 
+// Whether this is the name of a finding's .css or .json file, from a round trip or from another
+// campaign.
+bool isFindingFile(const fs::path& file, bool isRoundTrip);
+
 // A campaign's output folder. It only ever creates files, so it cannot overwrite evidence.
 class FindingFolder {
  public:
@@ -30,6 +34,8 @@ class FindingFolder {
   void setEnvelope(const Json& envelope);
   // Writes `<id>.css`, and `<id>.json` with the members of `report` after the envelope's.
   FindingPaths write(const std::string& id, std::string_view source, const Json& report);
+  // Takes in a finding of another folder: as hard links, or else as copies.
+  void adopt(const fs::path& folder, const std::string& id);
   // Returns the file's path.
   std::string writeCauses(const char* name, const Json& causes) const;
   // Writes `summary` with the list of findings as its last member. Returns its path.

@@ -9,6 +9,8 @@ const CONDA_PACKAGES = {
   libraries: ["cli11=2.7.2", "nlohmann_json=3.12.0", "xxhash=0.8.3"],
   program: ["nodejs=24.16.0", "gtest=1.18.0"],
   lint: ["clang-tools=22.1.0"],
+  workflows: ["actionlint=1.7.12", "shellcheck=0.11.0"],
+  parallel: ["parallel=20260922"],
   cmake: ["cmake>=3.22", "ninja"],
   rust: ["rust=1.96.0"],
 };
@@ -83,8 +85,14 @@ export function provideBuildTools() {
 export function provideChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
   if (process.env.CSS_FUZZER_CHROMIUM || names.some((name) => hasProgram(name))) return;
-  const script = "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium";
-  const [program, ...args] = [...(process.getuid?.() === 0 ? [] : ["sudo", "-n"]), "sh", "-c", script];
+  const script =
+    "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium";
+  const [program, ...args] = [
+    ...(process.getuid?.() === 0 ? [] : ["sudo", "-n"]),
+    "sh",
+    "-c",
+    script,
+  ];
   console.error("Installing Chromium");
   if (spawnSync(program, args, { stdio: ["ignore", "ignore", "inherit"] }).status === 0) return;
   const advice = "Chromium could not be installed. Install it, or set CSS_FUZZER_CHROMIUM.";
