@@ -10,9 +10,8 @@ namespace {
 constexpr uint64_t kMaxShards = 1'000'000;
 
 bool readNumber(std::string_view digits, uint64_t& number) {
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number);
-  return error == std::errc() && stop == end;
+  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), number);
+  return error == std::errc() && stop == digits.end();
 }
 
 }  // namespace

@@ -47,7 +47,6 @@ class Merger {
     Json& counts = summary["counts"];
     counts["newFindings"] = pool_.size();
     counts["duplicateSkipped"] = counts.value("duplicateSkipped", uint64_t{0}) + pool_.repeats();
-    counts["causes"] = upheld.size();
     summary["merge"] = {
         {"refiledShards", refiled_}, {"missingShards", missing}, {"warnings", warnings_}};
     if (!doubts.empty()) summary["doubtsPath"] = folder_.writeCauses(kDoubtsFile, doubts);
@@ -73,9 +72,9 @@ class Merger {
   }
 
   void adoptFindings(const Source& source) {
-    if (!source.hasSummary) {
+    if (!source.hasSummary && !source.isDescribed()) {
       warn(source.path.string(), " has no summary, so the counts leave it out.");
-    } else if (source.summary.value("interrupted", Json()) == true) {
+    } else if (!source.hasSummary || source.summary.value("interrupted", Json()) == true) {
       warn(source.path.string(), " was interrupted.");
     }
     if (!fs::exists(source.path / kCausesFile))

@@ -16,6 +16,9 @@ uint64_t contentOf(const Json& report) {
   const Json& source =
       isMinimized ? finding.at("minimizedSource") : finding.at("testCase").at("source");
   std::string content = normalizedSource(source.get_ref<const std::string&>());
+  // A hunt writes a finding for each cause, even if two have one example.
+  if (textAt(report.value("run", Json()), "command") == "hunt")
+    content += textAt(finding.at("problems").at(0), "cause");
   if (const char* key = isMinimized ? "minimizedObjections" : "objections"; finding.contains(key)) {
     const Json& first = finding[key].at(0);
     return hashOf(cat(content, '\0', textAt(first, "tool"), textAt(first, "operation"),
@@ -59,7 +62,7 @@ std::vector<std::string> FindingPool::adopt(const Source& source,
     if (isFindingFile(entry.path(), false)) ids.push_back(entry.path().stem());
   }
   std::ranges::sort(ids);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
   std::vector<std::string> damaged;
   for (const std::string& id : ids) {
     checkStop();

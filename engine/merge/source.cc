@@ -13,6 +13,8 @@
 namespace fuzzer::merging {
 namespace {
 
+constexpr const char* kHuntState = "hunt-state.json";
+
 bool isCampaign(const fs::path& folder) {
   return fs::is_regular_file(folder / kCausesFile) ||
          fs::is_regular_file(folder / kCampaignSummary);
@@ -60,10 +62,22 @@ void supplyAtoms(Cause& cause) {
   cause.atoms.assign(atoms.begin(), atoms.end());
 }
 
+// A hunt that was killed has no summary, but its state says how it was run and how far it came.
+Json summaryOfState(const fs::path& file) {
+  Json summary = Json::object();
+  if (!fs::is_regular_file(file)) return summary;
+  const Json state = readJson(file);
+  for (const char* key : {"environment", "run"}) {
+    if (state.contains(key)) summary[key] = state[key];
+  }
+  if (state.contains("cases")) summary["counts"]["iterations"] = state["cases"];
+  return summary;
+}
+
 void readSummary(Source& source) {
-  const fs::path file = source.path / kCampaignSummary;
-  source.hasSummary = fs::is_regular_file(file);
-  Json& summary = source.summary = source.hasSummary ? readJson(file) : Json::object();
+  source.hasSummary = fs::is_regular_file(source.path / kCampaignSummary);
+  const fs::path file = source.path / (source.hasSummary ? kCampaignSummary : kHuntState);
+  Json& summary = source.summary = source.hasSummary ? readJson(file) : summaryOfState(file);
   const auto refuse = [&](std::string_view reason) {
     return Error(file.string(), " is not a campaign's summary: ", reason);
   };
@@ -87,7 +101,7 @@ Source readSource(const fs::path& folder) {
     if (fs::is_regular_file(folder / name))
       std::ranges::move(readCauses(folder / name), std::back_inserter(source.causes));
   }
-  std::string contents = source.hasSummary ? jsonLine(source.summary) : "";
+  std::string contents = source.isDescribed() ? jsonLine(source.summary) : "";
   for (CauseBook::Entry& entry : source.causes) {
     supplyAtoms(entry.cause);
     contents += cat(entry.cause.id, ' ', entry.hits, ' ', entry.foundAtMs, '\n');

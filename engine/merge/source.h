@@ -16,8 +16,8 @@ using Causes = std::vector<CauseBook::Entry>;
 
 struct Source {
   fs::path path;
-  // Without its list of findings, and empty if the campaign wrote none. `run`, `environment` and
-  // `counts` are always there, as objects.
+  // Without its list of findings, and only what is known if the campaign wrote none. `run`,
+  // `environment` and `counts` are always there, as objects.
   Json summary;
   bool hasSummary = false;
   std::optional<Shard> shard;
@@ -26,6 +26,7 @@ struct Source {
 
   const Json& run() const { return summary["run"]; }
   const Json& environment() const { return summary["environment"]; }
+  bool isDescribed() const { return !run().empty(); }
   // The options that decide what a shard finds: the same for all shards of a run.
   std::string runKey() const;
 };

@@ -61,7 +61,7 @@ Json failOnOf(const std::vector<Source>& sources) {
 Json sharedRun(const std::vector<Source>& sources) {
   std::optional<Json> shared;
   for (const Source& source : sources) {
-    if (!source.hasSummary) continue;
+    if (!source.isDescribed()) continue;
     if (!shared) shared = source.run();
     Json kept = Json::object();
     for (const auto& [name, value] : shared->items()) {
@@ -96,6 +96,25 @@ Json fixedOf(const std::vector<Source>& sources, const Causes& causes) {
   return fixed;
 }
 
+// Sources share causes, so these counts are no sums.
+void recountCauses(Json& summary, const Causes& causes) {
+  Tally tally = {{"causes", 0},      {"newCauses", 0},
+                 {"knownCauses", 0}, {"ignoredCauses", 0},
+                 {"doubts", 0},      {"fixedCauses", summary.value("fixed", Json()).size()}};
+  for (const CauseBook::Entry& entry : causes) {
+    if (entry.cause.confirmation == Confirmation::kDoubted) {
+      ++tally["doubts"];
+    } else {
+      ++tally["causes"];
+      ++tally[entry.status + "Causes"];
+    }
+  }
+  Json& counts = summary["counts"];
+  for (const auto& [name, count] : tally) {
+    if (name == "causes" || counts.contains(name)) counts[name] = count;
+  }
+}
+
 bool isInterrupted(const Source& source) {
   return !source.hasSummary || source.summary.value("interrupted", Json()) == true;
 }
@@ -112,7 +131,7 @@ Json describeSources(const std::vector<Source>& sources) {
                 {"digest", source.digest},
                 {"interrupted", isInterrupted(source)}};
     for (const char* key : {"completedAt", "environment", "run", "counts"}) {
-      if (source.hasSummary && source.summary.contains(key)) row[key] = source.summary[key];
+      if (source.isDescribed() && source.summary.contains(key)) row[key] = source.summary[key];
     }
     rows.push_back(std::move(row));
   }
@@ -122,7 +141,7 @@ Json describeSources(const std::vector<Source>& sources) {
 }  // namespace
 
 Json summarize(const std::vector<Source>& sources, const Causes& causes) {
-  const auto described = std::ranges::find_if(sources, &Source::hasSummary);
+  const auto described = std::ranges::find_if(sources, &Source::isDescribed);
   Json summary = {
       {"completedAt", isoNow()},
       {"environment", described == sources.end() ? Json::object() : described->environment()},
@@ -135,6 +154,7 @@ Json summarize(const std::vector<Source>& sources, const Causes& causes) {
       {"interrupted", std::ranges::any_of(sources, isInterrupted)},
       {"performance", sumOf(sources, "performance")}};
   if (Json fixed = fixedOf(sources, causes); !fixed.is_null()) summary["fixed"] = std::move(fixed);
+  recountCauses(summary, causes);
   summary["sources"] = describeSources(sources);
   return summary;
 }

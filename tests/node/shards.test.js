@@ -144,7 +144,7 @@ const hunt = (shard, list, { version = "1.0.0", ...more } = {}) =>
     "campaign-summary.json": JSON.stringify({
       environment: { parsers: [{ parser: "postcss", version }] },
       run: { command: "hunt", shard, failOn: "postcss" },
-      counts: { iterations: 10 },
+      counts: { iterations: 10, newCauses: 1, knownCauses: 1 },
       ...more,
     }),
   });
@@ -168,12 +168,26 @@ test("hunts are united in any order, and keep their verdicts", async () => {
   assert.deepEqual(summary.fixed, [{ id: "gone" }]);
   assert.equal(summary.run.failOn, "postcss");
   assert.equal(summary.counts.iterations, 20);
+  assert.deepEqual([summary.counts.newCauses, summary.counts.knownCauses], [0, 1]);
   assert.equal(summary.interrupted, true);
   assert.match(stderr, /Missing shards: 2\/4, 4\/4/);
   assert.match(stderr, /postcss is 1\.0\.0 or 2\.0\.0/);
   assert.match(stderr, /has no summary/);
   assert.deepEqual(causes((await merge(inputs.toReversed())).out), causes(out));
   await assertRefused(["merge", out, inputs[0], "--out", fresh()], /campaign is given twice/);
+});
+
+test("a killed hunt is known by its state", async () => {
+  const run = { command: "hunt", shard: "2/2", failOn: "postcss" };
+  const killed = folder({
+    "causes.json": JSON.stringify([cause("top", { status: "new" })]),
+    "hunt-state.json": JSON.stringify({ run, cases: 7 }),
+  });
+  const { summary } = await merge([killed, hunt("1/2", [])]);
+  assert.deepEqual(summary.merge.missingShards, []);
+  assert.deepEqual(summary.merge.warnings, [`${killed} was interrupted.`]);
+  assert.equal(summary.counts.iterations, 17);
+  assert.equal((await merge([killed])).summary.run.failOn, "postcss");
 });
 
 test("each finding is linked once, and a damaged one is left out", async () => {
