@@ -148,6 +148,13 @@ void printHuntSummary(const Row& row, Terminal& terminal) {
   terminal.out(cat(line, ".\nReport: ", textAt(row.value, "reportPath"), '\n'));
 }
 
+void printMerge(const Row& row, Terminal& terminal) {
+  printCauses(row["causes"], terminal);
+  terminal.out(cat("Merged ", counted(row["sources"].size(), "folder"), " with ",
+                   counted(count(row["counts"]["newFindings"]), "finding"), ".\nCauses: ",
+                   row.text("causesPath"), "\nSummary: ", row.text("summaryPath"), '\n'));
+}
+
 void printReplay(const Row& row, Terminal& terminal) {
   std::vector<std::string> titles = {"File"};
   std::vector<std::string> cells = {markdown::plain(row.text("file"))};
@@ -283,6 +290,7 @@ void printText(std::string_view command, const Row& row, Terminal& terminal) {
       {"summary", printSummary},
       {"report", printNothing},
       {"report-files", printReportFiles},
+      {"merge", printMerge},
   };
   kPrinters.at(row.value.contains("type") ? row.text("type") : command)(row, terminal);
 }

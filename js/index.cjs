@@ -120,6 +120,7 @@ exports.report = allRows("report");
 exports.fuzz = campaign("fuzz");
 exports.verifyLightningRoundtrip = campaign("verify-lightning-roundtrip");
 exports.verifyPrettierRoundtrip = campaign("verify-prettier-roundtrip");
+exports.merge = lastRow("merge");
 exports.fetchSpecs = lastRow("fetch-specs");
 exports.verifySpecCorpus = lastRow("verify-spec-corpus");
 exports.verifyGeneratorCoverage = lastRow("verify-generator-coverage");

@@ -247,6 +247,15 @@ export interface HuntSummary extends Summary<Record<"iterations" | "causes" | "n
   reportPath: string;
 }
 
+export interface MergeSummary extends Omit<FuzzSummary, "counts"> {
+  /** The sums of what the sources count. */
+  counts: Record<string, number>;
+  sources: ({ path: string; digest: string; interrupted: boolean } & Partial<
+    Pick<Summary<Record<string, number>>, "completedAt" | "environment" | "run" | "counts">
+  >)[];
+  merge: { refiledShards: number; missingShards: string[]; warnings: string[] };
+}
+
 /** A gate that fails resolves too, with `passed` false. */
 export interface Gate {
   subject: string;
@@ -322,6 +331,7 @@ export function reduce(css: string, options?: Omit<Options<"reduce">, "file">): 
 export function reduce(options: Options<"reduce">): Promise<Reduction>;
 export function hunt(options?: Options<"hunt">): Run<HuntSummary, Cause>;
 export function fuzz(options?: Options<"fuzz">): Run<FuzzSummary>;
+export function merge(options: Options<"merge">): Promise<MergeSummary>;
 export function benchAdapters(options?: Options<"bench-adapters">): Promise<Timing[]>;
 export function fetchSpecs(options?: Options<"fetch-specs">): Promise<Fetched>;
 export function promote(options: Options<"promote">): Promise<Promotion[]>;

@@ -1,16 +1,17 @@
 // `fuzz` and the round trips: one pipeline, with another oracle and another summary.
-#include <cmath>
+#include "engine/commands/campaigns.h"
 
 #include "engine/archive/stored_finding.h"
 #include "engine/base/clock.h"
 #include "engine/campaign/campaign.h"
 #include "engine/commands/commands.h"
 #include "engine/commands/common.h"
-#include "engine/commands/oracles.h"
+#include "engine/commands/conduct.h"
 #include "engine/commands/spec_corpus.h"
 #include "engine/oracle/output.h"
 #include "engine/oracle/status.h"
 #include "engine/report/finding_folder.h"
+#include "engine/report/shard_log.h"
 
 namespace fuzzer::commands {
 namespace {
@@ -29,6 +30,10 @@ using Summarize = std::function<void(const CampaignPlan&, const CampaignTotals&,
 
 bool writesFiles(const Options& options) { return options.has("out") && !options.has("no-files"); }
 
+Shard shardOf(const Options& options) {
+  return options.has("shard") ? Shard::parse(options.text("shard")) : Shard();
+}
+
 Json describeRun(const CampaignKind& kind, const Options& options) {
   const uint64_t attempts = options.number("minimize-attempts");
   Json run = {{"command", kind.command},
@@ -44,27 +49,15 @@ Json describeRun(const CampaignKind& kind, const Options& options) {
   if (options.has("oracles")) run["oracles"] = options.text("oracles");
   if (options.has("per-cause")) run["perCause"] = options.number("per-cause");
   if (options.has("known-dir")) run["knownDir"] = options.text("known-dir");
+  if (options.has("shard")) run["shard"] = shardOf(options).text();
   return run;
-}
-
-Json describePerformanceOld(const LanePool& pool, double elapsedMs) {
-  const LaneStats stats = pool.stats();
-  return {{"jobs", pool.maxLanes()},
-          {"elapsedMs", std::llround(elapsedMs)},
-          {"toolMs", std::llround(stats.toolMs)},
-          {"recoveries", stats.recoveries},
-          {"missedDeadlines", stats.missedDeadlines},
-          {"forks", stats.forks},
-          {"peakLaneBytes", stats.peakResidentBytes}};
 }
 
 // Writes the finding, if there is a folder, and returns its row.
 Json record(const Finding& finding, const CampaignKind& kind, const RunSeed& seed,
             std::optional<FindingFolder>& folder) {
   const std::string id = findingId(finding);
-  Json row = objectFor(9);
-  if (finding.roundTrip) row["roundTrip"] = toJson(*finding.roundTrip, seed);
-  row["finding"] = toJson(finding, seed);
+  Json row = reportOf(finding, seed);
   if (folder) {
     const FindingPaths paths = folder->write(id, finding.finalSource(), row);
     row["jsonPath"] = paths.json;
@@ -99,18 +92,13 @@ void markWrongOutputKnown(const fs::path& filed, const Lanes& lanes, CauseBook& 
       });
 }
 
-Json rowsOf(const std::vector<CauseBook::Entry>& entries) {
-  Json rows = Json::array();
-  for (const CauseBook::Entry& entry : entries) rows.push_back(fuzzer::toJson(entry));
-  return rows;
-}
-
 // Returns the summary. If the campaign is cut short, the summary is still written and sent.
 Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summarize& summarize,
                   const std::function<void(const Finding&)>& onFinding = nullptr) {
   const Options& options = call.options;
   const Stopwatch stopwatch;
   const RunSeed seed = seedOf(options);
+  const Shard shard = shardOf(options);
   const LoadedCorpus corpus = loadCorpus(call);
   const Oracles chosen = chosenOracles(options);
   if (!chosen.status && !chosen.judgeOutput())
@@ -122,10 +110,7 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   const Lanes& lanes = court.lanes;
   std::optional<FindingFolder> folder;
   if (writesFiles(options)) folder.emplace(options.text("out"), kind.summaryName, kind.isGate);
-  Json envelope = {{"environment", describeEnvironment(call, setup, lanes)},
-                   {"run", describeRun(kind, options)}};
-  if (!corpus.description.is_null()) envelope["environment"]["specCorpus"] = corpus.description;
-  if (court.oracles.hasBrowser) envelope["environment"]["chromium"] = court.chromiumVersion;
+  Json envelope = {{"environment", describeEnvironment(call, court, corpus.description)}, {"run", describeRun(kind, options)}};
   const auto baseline = indexOfRole(setup.adapters, Role::kBaseline);
   if (baseline) envelope["run"]["baseline"] = setup.adapters[*baseline].name;
   if (folder) folder->setEnvelope(envelope);
@@ -136,20 +121,11 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   if (options.has("minimize")) plan.minimize = reductionLimits(options);
   plan.findsCauses = !kind.isGate;
   plan.findingsPerCause = options.number("per-cause");
+  plan.shard = shard;
   CampaignTotals totals;
-  if (options.has("known-dir")) {
-    DiagnoseJob filed;
-    plan.known = loadKnownCases(call, lanes, kind.isGate, &filed.cases);
-    if (plan.findsCauses) {
-      Diagnoses known = lanes.run(std::move(filed));
-      totals.causes.learn(std::move(known.discoveries));
-      for (const Diagnosis& diagnosis : known.diagnoses)
-        totals.causes.markKnown(diagnosis.problems);
-    }
-    if (chosen.judgeOutput()) markWrongOutputKnown(options.text("known-dir"), lanes, totals.causes);
-  }
+  addKnownCases(call, court, plan, totals.causes);
 
-  const CampaignListener listener{
+  CampaignListener listener{
       [&](const Finding& finding) {
         if (plan.minimize && !finding.minimized) {
           call.output.note(cat("[warn] ", findingId(finding),
@@ -162,16 +138,22 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
       },
       [&] {
         call.output.progress(
-            {"cases", totals.cases, plan.cases, totals.findings, stopwatch.milliseconds()});
+            {"cases", totals.cases, plan.ownCases(), totals.findings, stopwatch.milliseconds()});
       }};
+  std::optional<ShardLog> log;
+  if (folder && shard.count > 1) {
+    log.emplace(options.text("out"));
+    listener.onDiagnosed = std::bind_front(&ShardLog::add, &*log);
+  }
   const auto finish = [&] {
     Json summary = {{"completedAt", isoNow()}};
     summary.update(envelope);
     summarize(plan, totals, summary);
-    summary["interrupted"] = totals.cases < plan.cases;
-    summary["performance"] = describePerformanceOld(lanes.pool(), stopwatch.milliseconds());
-    Json causes = rowsOf(totals.causes.ranked());
-    const Json doubts = rowsOf(totals.causes.ranked(CauseBook::Standing::kDoubted));
+    summary["interrupted"] = totals.cases < plan.ownCases();
+    if (log) summary["shardCases"] = log->size();
+    summary["performance"] = describePerformance(lanes.pool(), stopwatch.milliseconds());
+    Json causes = toJson(totals.causes.ranked());
+    const Json doubts = toJson(totals.causes.ranked(CauseBook::Standing::kDoubted));
     if (folder && !doubts.empty()) summary["doubtsPath"] = folder->writeCauses(kDoubtsFile, doubts);
     if (plan.findsCauses) summary["counts"]["causes"] = causes.size();
     if (folder) summary["summaryPath"] = folder->writeSummary(summary);
@@ -182,25 +164,12 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
     call.output.row(summary);
     return summary;
   };
-  try {
-    runCampaign(plan, lanes, listener, totals);
-    if (const auto idle = idleOracles(totals.counts, court.oracles); !idle.empty()) {
-      throw Error(
-          "this run proves little: the oracle ", join(idle, " and the oracle "),
-          " judged almost nothing. Does an adapter format or transform, and accept valid CSS?");
-    }
-  } catch (const Interrupted&) {
-    finish();
-    throw;
-  } catch (const Error& error) {
-    // The first error is the one to report: a full disk refuses the summary too.
-    try {
-      finish();
-    } catch (const Error&) {
-      throw error;
-    }
-    throw;
-  }
+  concludeAnyway(
+      [&] {
+        runCampaign(plan, lanes, listener, totals);
+        requireSight(court, totals);
+      },
+      finish);
   return finish();
 }
 
@@ -235,6 +204,27 @@ Outcome verifyRoundTrip(const Invocation& call, const CampaignKind& kind, std::s
 }
 
 }  // namespace
+
+void addKnownCases(const Invocation& call, const Court& court, CampaignPlan& plan,
+                   CauseBook& book) {
+  if (!call.options.has("known-dir")) return;
+  DiagnoseJob filed;
+  plan.known = loadKnownCases(call, court.lanes, !plan.findsCauses, &filed.cases);
+  if (plan.findsCauses) {
+    Diagnoses known = court.lanes.run(std::move(filed));
+    book.learn(std::move(known.discoveries));
+    for (const Diagnosis& diagnosis : known.diagnoses) book.markKnown(diagnosis.problems);
+  }
+  if (court.oracles.judgeOutput())
+    markWrongOutputKnown(call.options.text("known-dir"), court.lanes, book);
+}
+
+Json reportOf(const Finding& finding, const RunSeed& seed) {
+  Json report = objectFor(9);
+  if (finding.roundTrip) report["roundTrip"] = toJson(*finding.roundTrip, seed);
+  report["finding"] = toJson(finding, seed);
+  return report;
+}
 
 Outcome fuzz(const Invocation& call) {
   runAndRecord(call, {"fuzz", "chosen", "iterations", kCampaignSummary},

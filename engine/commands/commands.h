@@ -19,6 +19,7 @@ Outcome compare(const Invocation& call);
 Outcome check(const Invocation& call);
 Outcome hunt(const Invocation& call);
 Outcome fuzz(const Invocation& call);
+Outcome merge(const Invocation& call);
 Outcome replay(const Invocation& call);
 Outcome reduce(const Invocation& call);
 Outcome report(const Invocation& call);

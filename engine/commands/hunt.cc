@@ -8,6 +8,7 @@
 #include "engine/commands/standing.h"
 #include "engine/hunt/folder.h"
 #include "engine/oracle/output.h"
+#include "engine/report/campaign_record.h"
 #include "engine/report/finding_folder.h"
 
 namespace fuzzer::commands {
