@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "cli/arguments.h"
+#include "cli/campaign_text.h"
 #include "cli/terminal.h"
 #include "cli/text.h"
 #include "engine/base/text.h"

@@ -1,25 +1,11 @@
-// A short campaign with a new seed into a new folder, and its table of causes.
+// A one-minute hunt into a new folder. Finding bugs is its success.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { text } from "node:stream/consumers";
 import { build, program } from "./lib/build.js";
 
 build(["all"]);
-const now = new Date();
-const out = `findings/run-${now.toISOString().replaceAll(/[:.]/g, "-")}`;
-const options = [
-  "--no-spec-corpus",
-  "--minimize",
-  "--per-cause=1",
-  "--iterations=5000",
-  "--timeout-ms=500",
-];
-const fuzz = spawn(program, ["fuzz", ...options, `--seed=${+now}`, `--out=${out}`], {
-  stdio: ["ignore", "pipe", "inherit"],
-});
-// Ctrl-C reaches the campaign too, which then prints its summary.
+const hunt = spawn(program, ["hunt", "--time=1m"], { stdio: "inherit" });
+// Ctrl-C reaches the hunt too, which then writes its report.
 process.on("SIGINT", () => {});
-const [output, [status]] = await Promise.all([text(fuzz.stdout), once(fuzz, "close")]);
-// Each finding has its lines, and then comes the table of causes.
-console.log(output.replaceAll(/^(\[interesting\]| {2}).*\n/gm, ""));
-process.exit(status ?? 2);
+const [status] = await once(hunt, "close");
+process.exit(status === 1 ? 0 : (status ?? 2));

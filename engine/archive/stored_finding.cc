@@ -52,7 +52,7 @@ std::vector<FoundFile> findReports(const fs::path& root) {
   std::erase_if(files, [](const FoundFile& file) {
     const fs::path name = file.path.filename();
     return name == kCampaignSummary || name == kRoundTripSummary || name == kCausesFile ||
-           name == kDoubtsFile;
+           name == kDoubtsFile || name == kHuntState;
   });
   return files;
 }

@@ -85,7 +85,7 @@ std::vector<Command> makeCommands() {
            {"seed-pass", kSwitch, "Run the same cases every time, for pull requests"},
            {"iterations", kCount, "How many cases a seed pass has", "2000"},
            {"without", kList, "Turn off guidance, or techniques of it, to measure them"}} +
-           commands::reportOptions() + corpus + tools + browser + jobs,
+           reportOptions() + corpus + tools + browser + jobs,
        commands::hunt},
       {"fuzz", "Run generated cases through the parsers, and write each disagreement",
        "--no-spec-corpus --iterations 10000 --minimize --out findings/first",

@@ -1,4 +1,5 @@
 #include "engine/base/clock.h"
+#include "engine/commands/adapter_table.h"
 #include "engine/commands/commands.h"
 #include "engine/commands/common.h"
 #include "engine/commands/conduct.h"
@@ -188,7 +189,7 @@ Outcome hunt(const Invocation& call) {
   const Json earlier =
       options.has("resume") ? folder.emplace(folderOf(options), true).load(totals) : Json::object();
   Json run = describeHunt(options, earlier);
-  hunt::HuntPlan plan = planHunt(call, run);
+  hunt::HuntPlan plan = planHunt(call, run, chooseAdapters(options));
   const double plannedMs = earlier.value("timeMs", 0.0);
   plan.untilMs =
       !options.has("time") && plannedMs > totals.elapsedMs ? plannedMs : totals.elapsedMs + timeMs;

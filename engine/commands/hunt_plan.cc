@@ -43,6 +43,17 @@ std::vector<std::string> piecesOf(const fs::path& root) {
   return {pieces.begin(), pieces.end()};
 }
 
+// Throws an Error unless the focus is a tool, a property, an at-rule or a spec.
+bool isPropertyInFocus(const Invocation& call, const std::string& focus, const std::vector<AdapterSpec>& adapters) {
+  if (std::ranges::count(adapters, focus, &AdapterSpec::name) > 0) return false;
+  const grammar::Catalog catalog = grammar::Catalog::load(call.host.packageRoot);
+  if (catalog.entries.contains(cat('\'', focus, '\''))) return true;
+  for (const auto& [name, entry] : catalog.entries) {
+    if ((name == focus && name.starts_with('@')) || std::ranges::count(entry.urls, focus, grammar::specSlug) > 0) return false;
+  }
+  throw Error("--focus takes a tool, a spec such as css-color-5, an at-rule such as @scope or a property, not ", focus);
+}
+
 }  // namespace
 
 double durationOf(std::string_view text) {
@@ -82,16 +93,13 @@ Json describeHunt(const Options& options, const Json& earlier) {
   return run;
 }
 
-hunt::HuntPlan planHunt(const Invocation& call, const Json& run) {
+hunt::HuntPlan planHunt(const Invocation& call, const Json& run, const std::vector<AdapterSpec>& adapters) {
   const Options seed({{"seed", OptionKind::kSeed}}, {{"seed", textAt(run, "seed")}});
   const Shard shard = run.contains("shard") ? Shard::parse(textAt(run, "shard")) : Shard();
   hunt::HuntPlan plan{.seed = caseSeed(seed.number("seed"), shard.index - 1),
                       .techniques = techniquesWithout(textAt(run, "without")),
                       .focus = textAt(run, "focus")};
-  if (!plan.focus.empty()) {
-    plan.focusIsProperty =
-        grammar::Catalog::load(call.host.packageRoot).entries.contains(cat('\'', plan.focus, '\''));
-  }
+  plan.focusIsProperty = !plan.focus.empty() && isPropertyInFocus(call, plan.focus, adapters);
   if (run.contains("corpus")) plan.ownPieces = piecesOf(textAt(run, "corpus"));
   if (run.contains("dict")) plan.words = readDictionary(textAt(run, "dict"));
   return plan;

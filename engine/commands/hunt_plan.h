@@ -14,6 +14,6 @@ double durationOf(std::string_view text);
 Json describeHunt(const Options& options, const Json& earlier);
 
 // All but what only the lanes can tell. Reads the user's stylesheets and dictionary.
-hunt::HuntPlan planHunt(const Invocation& call, const Json& run);
+hunt::HuntPlan planHunt(const Invocation& call, const Json& run, const std::vector<AdapterSpec>& adapters);
 
 }  // namespace fuzzer::commands

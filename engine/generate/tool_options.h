@@ -19,9 +19,8 @@ struct ToolOptions {
   std::string transform;
 
   std::string of(Operation operation) const {
-    return operation == Operation::kFormat      ? format
-           : operation == Operation::kTransform ? transform
-                                                : "";
+    if (operation == Operation::kFormat) return format;
+    return operation == Operation::kTransform ? transform : "";
   }
   auto fields() { return std::tie(format, transform); }
 };

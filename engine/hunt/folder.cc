@@ -57,7 +57,7 @@ fs::path latestFolder(const fs::path& parent) {
   std::error_code absent;
   for (const auto& entry : fs::directory_iterator(parent, absent)) {
     if (entry.path().filename().string().starts_with(kPrefix) &&
-        fs::exists(entry.path() / kStateFile))
+        fs::exists(entry.path() / kHuntState))
       latest = std::max(latest, entry.path());
   }
   if (latest.empty())
@@ -66,14 +66,14 @@ fs::path latestFolder(const fs::path& parent) {
 }
 
 HuntFolder::HuntFolder(fs::path path, bool resumes) : path_(std::move(path)) {
-  if (resumes && !fs::exists(path_ / kStateFile))
+  if (resumes && !fs::exists(path_ / kHuntState))
     throw Error("there is no hunt to resume in ", path_.string());
   createFolders(path_);
   lock_ = lockFolder(path_, false);
   if (!lock_)
     throw Error("another campaign is writing to ", path_.string(), "; choose another --out");
   if (resumes) return;
-  if (fs::exists(path_ / kStateFile))
+  if (fs::exists(path_ / kHuntState))
     throw Error(path_.string(),
                 " holds a hunt; go on with it by --resume, or choose another --out");
   for (const char* name : {kCausesFile, kDoubtsFile, kCampaignSummary}) {
@@ -84,7 +84,7 @@ HuntFolder::HuntFolder(fs::path path, bool resumes) : path_(std::move(path)) {
 }
 
 Json HuntFolder::load(HuntTotals& totals) const {
-  const fs::path file = path_ / kStateFile;
+  const fs::path file = path_ / kHuntState;
   const Json state = readJson(file);
   const auto refuse = [&](std::string_view reason) {
     return Error("cannot resume from ", file.string(), ": ", reason, ". A new hunt can take ",
@@ -109,7 +109,7 @@ void HuntFolder::save(const Json& envelope, const HuntTotals& totals,
   Json rest = stateOf(totals);
   for (auto& [key, value] : rest.get_ref<Json::object_t&>()) state[key] = std::move(value);
   // The state first: all that the user has seen must be there to resume from.
-  replaceFile(path_ / kStateFile, jsonLine(state));
+  replaceFile(path_ / kHuntState, jsonLine(state));
   replaceFile(path_ / kCausesFile, jsonDocument(toJson(causes)));
 }
 

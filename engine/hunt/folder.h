@@ -10,8 +10,6 @@
 
 namespace fuzzer::hunt {
 
-inline constexpr const char* kStateFile = "hunt-state.json";
-
 // A new folder's name below `parent`, from the time.
 fs::path freshFolder(const fs::path& parent);
 // The last of those that holds a hunt. Throws an Error if there is none.

@@ -16,7 +16,6 @@ constexpr size_t kScreening = 8;
 constexpr size_t kMaxKeepers = 5000;
 constexpr size_t kParentsInAForay = 200;
 constexpr size_t kMaxPostponed = 200;
-constexpr uint64_t kDrawsToFindTheFocus = 300'000;
 
 // The quick tools together; each slow one alone; and each transformer with the browser.
 std::vector<Front> frontsOf(const HuntPlan& plan) {
@@ -161,13 +160,6 @@ class Hunt {
     addTo(totals_.counts, report.counts);
     totals_.msByFront[state.front.name] += static_cast<uint64_t>(ms);
     totals_.causesBySource[std::string(foray.source)] += newCauses;
-    drawn_ += report.drawn;
-    if (totals_.cases == 0 && drawn_ > kDrawsToFindTheFocus) {
-      throw Error(
-          "--focus takes a tool, a spec such as css-color-5, an at-rule such as @scope or a "
-          "property, but no case has ",
-          plan_.focus);
-    }
     return newCauses;
   }
 
@@ -181,7 +173,6 @@ class Hunt {
   std::vector<FrontState> fronts_;
   std::string focus_;
   std::list<Running> running_;
-  uint64_t drawn_ = 0;
   bool isUnsaved_ = false;
 };
 

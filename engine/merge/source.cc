@@ -13,7 +13,6 @@
 namespace fuzzer::merging {
 namespace {
 
-constexpr const char* kHuntState = "hunt-state.json";
 
 bool isCampaign(const fs::path& folder) {
   return fs::is_regular_file(folder / kCausesFile) ||

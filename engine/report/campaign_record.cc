@@ -144,7 +144,7 @@ void describeRun(CampaignRecord& record, const Json& summary) {
 
 // A run that was killed has no summary, but its state or any finding says what ran.
 Json readSummary(const fs::path& folder) {
-  for (const char* name : {kCampaignSummary, kRoundTripSummary, "hunt-state.json"}) {
+  for (const char* name : {kCampaignSummary, kRoundTripSummary, kHuntState}) {
     if (fs::exists(folder / name)) return readJson(folder / name);
   }
   const std::vector<fs::path> files = findingFiles(folder);

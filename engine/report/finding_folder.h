@@ -12,6 +12,7 @@ namespace fuzzer {
 inline constexpr const char* kCampaignSummary = "campaign-summary.json";
 inline constexpr const char* kCausesFile = "causes.json";
 inline constexpr const char* kDoubtsFile = "doubts.json";
+inline constexpr const char* kHuntState = "hunt-state.json";
 inline constexpr const char* kRoundTripSummary = "roundtrip-summary.json";
 
 struct FindingPaths {

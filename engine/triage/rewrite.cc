@@ -67,18 +67,18 @@ std::optional<Edit> foldingOf(const Vocabulary& in, const Vocabulary& out, Charg
   if (math.empty()) return std::nullopt;
   // Any function can give a result that does not fit, so that is about the result.
   if (out.numbers.contains("<huge>")) return Edit{"math", {"<huge>"}};
-  if (charge != Charge::kChangesMeaning ||
-      (out.numbers.contains("<negative>") && !math.contains("round(")))
-    return Edit{"math",
-                {out.numbers.contains("<negative>")   ? "<negative>"
-                 : out.numbers.contains("<fraction>") ? "<fraction>"
-                                                      : "<whole>"}};
+  const bool isNegative = out.numbers.contains("<negative>");
+  if (charge != Charge::kChangesMeaning || (isNegative && !math.contains("round(")))
+    return Edit{"math", {isNegative ? "<negative>" : "<out of range>"}};
   if (math.size() > 1) math.erase("calc(");
   return Edit{"math", {*math.rbegin()}};
 }
 
 Edit editOfRules(const Vocabulary& in) {
   if (in.conditions.contains("<math>")) return {"rules", {"<math>"}};
+  for (const char* mark : {"<prefix>", "/"}) {
+    if (in.selectors.contains(mark)) return {"rules", {mark}};
+  }
   const bool isNested = in.rules.contains(kNestedAtom);
   if (isNested && in.selectors.contains("<pseudo-element>"))
     return {"rules", {kNestedAtom, "<pseudo-element>"}};
@@ -90,6 +90,7 @@ Edit editOfRules(const Vocabulary& in) {
                                   std::inserter(logic, logic.end()));
     return {"rules", (logic.empty() ? in.rules : atRules) + logic};
   }
+  if (isNested && in.selectors.contains("&")) return {"rules", {kNestedAtom, "&"}};
   Names functional;
   std::ranges::copy_if(in.selectors, std::inserter(functional, functional.end()),
                        [](const std::string& each) { return each.ends_with('('); });
@@ -100,13 +101,18 @@ Edit editOfRules(const Vocabulary& in) {
 
 Edit editOf(const Vocabulary& in, const Vocabulary& out, Charge charge) {
   const bool hasVar = in.functions.contains("var(");
+  if (in.marks.contains("!important")) return {"importance"};
   if (auto folding = foldingOf(in, out, charge)) return std::move(*folding);
   if (in.numbers.contains("<huge>")) return {"number", {"<huge>"}};
   const bool hasGroups = std::ranges::any_of(in.rules, [](const std::string& rule) {
     return contains(" @media @supports @container @scope @layer @import @starting-style ",
                     cat(' ', rule, ' '));
   });
-  if (!in.selectors.empty() || hasGroups || in.rules.contains(kNestedAtom)) return editOfRules(in);
+  if (!in.selectors.empty() || hasGroups || in.rules.contains(kNestedAtom)) {
+    Edit edit = editOfRules(in);
+    if (charge != Charge::kChangesMeaning) edit.words.insert("<invalid>");
+    return edit;
+  }
   Names roots = rootsOf(in.properties);
   if (roots.size() > 1) roots.erase("--*");
   // An at-rule that defines something is written by one piece of code.
@@ -115,8 +121,11 @@ Edit editOf(const Vocabulary& in, const Vocabulary& out, Charge charge) {
   // Declarations with var() are kept apart from the rest, and those with a prefix beside them.
   if (hasVar && !in.properties.contains("--*"))
     return {"var", {in.hasVendorPrefix ? "<prefix>" : "var("}};
-  if (in.hasVendorPrefix) return {"prefix", roots};
-  if (in.declarations == 1) {
+  // What a minifier does not know, it writes out before what it does.
+  if (in.declared != out.declared && std::ranges::is_permutation(in.declared, out.declared) && charge == Charge::kChangesMeaning)
+    return {"order", {hasVar ? "var(" : in.hasVendorPrefix ? "<prefix>" : "<unknown>"}};
+  if (in.hasVendorPrefix && in.declared.size() > 1) return {"prefix", roots.contains("box") ? Names{"box"} : roots};
+  if (in.declared.size() == 1) {
     const auto gradient = std::ranges::find_if(
         in.functions, [](const std::string& each) { return each.ends_with("gradient("); });
     if (const Names folded = in.functions - out.functions; !folded.empty())
@@ -130,13 +139,13 @@ Edit editOf(const Vocabulary& in, const Vocabulary& out, Charge charge) {
 Clues cluesOf(std::string_view source, const std::string& place, const Names& words) {
   const css::Tree tree(source);
   const std::vector<TokenAtoms> atoms = atomsOfTokens(tree);
-  const bool isAboutProperties = place == "properties" || place == "prefix" || place == "var";
+  const bool isAboutProperties = place == "properties" || place == "prefix" || place == "var" || place == "order";
   Clues clues;
   uint32_t anchorItem = css::kNone;
   for (uint32_t at = 0; at < tree.size(); ++at) {
     const auto& [part, exact, general] = atoms[at];
     std::string clue;
-    if (words.contains(exact) || (tree[at].kind == kFunction && !tree.isDashed(at)) ||
+    if (words.contains(exact) || (exact == "important" && place == "importance") || (tree[at].kind == kFunction && !tree.isDashed(at)) ||
         (part == Part::kProperty && isAboutProperties && !tree.isDashed(at))) {
       clue = exact;
     } else if (words.contains(general) || (tree[at].isNumeric() && place == "number")) {

@@ -16,6 +16,7 @@ std::string topicOf(std::string_view reduced) {
     const Names routine = place == "a selector" && atom != kEscapeAtom ? words.selectors : Names();
     return cat(atom == kEscapeAtom ? "an escape" : oddity, ' ', place, ' ', join(routine, " "));
   }
+  if (words.selectors.contains("/")) return "a named combinator";
   if (words.conditions.contains("<math>")) return "math in a query";
   if (words.rules.contains("@property") && std::ranges::any_of(words.functions, isMath))
     return "math in a descriptor";
@@ -25,7 +26,7 @@ std::string topicOf(std::string_view reduced) {
     if (words.conditions.contains("/")) return "a ratio";
     return join(named.contains("style") ? words.conditions : named, " ");
   }
-  const bool isAboutRules = words.declarations == 0 && words.conditions.empty();
+  const bool isAboutRules = words.declared.empty() && words.conditions.empty();
   const Names parts = words.rules + words.pseudos + words.selectors;
   // An at-rule alone has room for many bugs.
   return isAboutRules && (parts.size() > 1 || words.rules.empty()) ? join(parts, " ") : "";

@@ -59,9 +59,10 @@ void addSelectorToken(const css::Tree& tree, uint32_t at, const TokenAtoms& atom
                       Vocabulary& words) {
   const auto& [part, exact, general] = atoms;
   if (part != Part::kOther) {
-    words.pseudos.insert(exact);
+    words.pseudos.insert(exact == "where(" ? "is(" : exact);
+    if (exact.starts_with('-')) words.selectors.insert("<prefix>");
     words.selectors.insert(part == Part::kPseudoClass && exact.ends_with('(')
-                               ? replaceAll(exact, "-last-", "-")
+                               ? replaceAll(replaceAll(exact, "-last-", "-"), "where(", "is(")
                                : general);
   } else if (tree[at].kind == kComma || tree[at].kind == kOpenSquare ||
              (tree[at].kind == kDelim && exact != ".")) {
@@ -123,7 +124,7 @@ Vocabulary::Vocabulary(std::string_view source) {
   const std::vector<TokenAtoms> atoms = atomsOfTokens(tree);
   oddity = oddityOf(tree);
   for (const css::Item& item : tree.items()) {
-    if (item.kind == ItemKind::kDeclaration) ++declarations;
+    if (item.isImportant) marks.insert("!important");
     if (item.hasBlock() && item.parent != css::kNone &&
         tree.items()[item.parent].kind == ItemKind::kQualifiedRule)
       rules.insert(kNestedAtom);
@@ -131,7 +132,7 @@ Vocabulary::Vocabulary(std::string_view source) {
       const std::string& exact = atoms[at].exact;
       if (atoms[at].part == Part::kStructure) continue;
       if (atoms[at].part == Part::kProperty) {
-        properties.insert(tree.isDashed(at) ? "--*" : exact);
+        properties.insert(declared.emplace_back(tree.isDashed(at) ? "--*" : exact));
         hasVendorPrefix |= exact.starts_with('-') && !tree.isDashed(at);
       } else if (item.kind == ItemKind::kDeclaration) {
         addValueToken(tree, at, atoms[at], *this);

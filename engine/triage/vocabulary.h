@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace fuzzer {
 
@@ -26,7 +27,7 @@ struct Vocabulary {
   Names keywords;
   Names numbers;  // <negative>, <zero>, <fraction>, <whole> or <huge>.
   Names marks;    // Strings, urls, punctuation, and <alpha> for a hex colour that has it.
-  size_t declarations = 0;
+  std::vector<std::string> declared;  // The properties, in order.
   bool hasVendorPrefix = false;
 
   // The oddest spelling in it, which tools mostly get wrong for one reason wherever it stands.

@@ -116,6 +116,25 @@ Doubts::Doubts(const Sheets& sheets, const Referee& referee) {
   doubtNewVariables(sheets);
   doubtPrefixedFallbacks(sheets);
   doubtLoweredFlow(sheets);
+  doubtStandardOverrides(sheets, referee);
+}
+
+// A tool may drop a declaration that a standard one overrides, though Chromium lacks the second.
+void Doubts::doubtStandardOverrides(const Sheets& sheets, const Referee& referee) {
+  const Sheet& before = *sheets[0];
+  for (uint32_t index = 0; index < before.size(); ++index) {
+    const Part& part = before.parts[index];
+    const uint32_t parent = before.item(index).parent;
+    if (part.role != Role::kDeclaration || !isDropped(before, index) || parent == kNone) continue;
+    for (uint32_t earlier = index; earlier-- > parent + 1 && index - earlier < kMaxInvalidItems;) {
+      const Part& fallback = before.parts[earlier];
+      if (fallback.name != part.name || !fallback.isLive) continue;
+      if (std::ranges::count(sheets[1]->parts, fallback.spelling, &Part::spelling) > 0) continue;
+      if (!referee.isValid(before.isolated(index))) break;
+      if (reason_.empty()) reason_ = cat("Chromium lacks the value of ", part.name, " that wins.");
+      cast(before, earlier);
+    }
+  }
 }
 
 // A tool that lowers logical properties has to guess the flow, which a sheet may set otherwise.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "engine/base/text.h"
 #include "engine/css/tree.h"
@@ -321,8 +322,11 @@ Match matchComputed(std::string_view property, std::string_view before, std::str
     return matchTokens(replaceAll(before, " 14deg", ""), replaceAll(after, " 14deg", ""), chromium);
   }
   // The order of schemes counts only for a user without a preference, which Chromium cannot be.
-  if (property == "color-scheme" &&
-      std::ranges::is_permutation(split(before, " "), split(after, " ")))
+  const auto schemesOf = [](std::string_view list) {
+    const std::vector<std::string_view> schemes = split(list, " ");
+    return std::set(schemes.begin(), schemes.end());
+  };
+  if (property == "color-scheme" && schemesOf(before) == schemesOf(after))
     return Match::kUnsure;
   if (property == "quotes" && isBlank(before) && isBlank(after)) return Match::kEqual;
   if (isRepeatingList(property)) return matchRepeating(before, after, chromium);

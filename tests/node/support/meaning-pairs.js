@@ -86,6 +86,7 @@ export const different = pairs([
 
 // prettier-ignore
 export const unknown = pairs([
+  ["a fallback for a value that Chromium lacks", "a{user-select:none;user-select:contain}", "a{user-select:contain}"],
   ["an unsupported property", "a{voice-volume:soft}", "a{voice-volume:loud}"],
   ["an unsupported value lowered", "a{color:device-cmyk(0 1 1 0)}", "a{color:red}"],
   ["an unsupported selector", "a:-moz-focusring{top:0}", "a:-moz-focusring{top:1px}"],
