@@ -41,9 +41,27 @@ add_custom_target(rust
   BYPRODUCTS ${rust_dir}/release/libcss_fuzzer_rust.a ${rust_dir}/oxc_release.h
   VERBATIM)
 
+# Most of the time of compiling or linting a file goes to templates that its neighbours use too, so
+# the files of a folder are compiled together, a few at a time. Their private names must differ.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    math(EXPR seen_${folder} "0${seen_${folder}} + 1")
+    math(EXPR part "(${seen_${folder}} - 1) / 9")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}${part})
+  endforeach()
+endfunction()
+
 # The engine.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cc)
 add_library(engine STATIC ${engine_sources})
+compile_by_folder(engine)
+# These bring names into scope that mean something else to their neighbours.
+file(GLOB referee_sources engine/referee/*.cc)
+set_source_files_properties(${referee_sources} engine/meaning/browser_judge.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(engine rust)
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(engine SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
@@ -79,10 +97,12 @@ target_include_directories(adapters SYSTEM PUBLIC ${addon_api_dir} ${api_headers
                            PRIVATE ${rust_dir})
 target_compile_definitions(adapters PUBLIC NAPI_VERSION=8 NODE_ADDON_API_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
 target_link_libraries(adapters PUBLIC engine)
+compile_by_folder(adapters)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.cc$")
 add_library(cli STATIC ${cli_sources})
+compile_by_folder(cli)
 target_link_libraries(cli PUBLIC engine)
 target_include_directories(cli SYSTEM PRIVATE $<TARGET_PROPERTY:CLI11::CLI11,INTERFACE_INCLUDE_DIRECTORIES>)
 target_precompile_headers(cli REUSE_FROM engine)

@@ -32,7 +32,7 @@ async function clangTidy() {
   fs.mkdirSync(folder, { recursive: true });
   /** @type {{ file: string, command: string }[]} */
   const database = JSON.parse(fs.readFileSync(`${cmakeFolder}/compile_commands.json`, "utf8"));
-  const units = database.filter(({ file }) => file.endsWith(".cc"));
+  const units = database.filter(({ file }) => /\.cc$|\/Unity\//.test(file));
   // Clang cannot read GCC's precompiled headers.
   for (const unit of units)
     unit.command = unit.command.replace(/ -include .*?cmake_pch\.hxx"?/, "");

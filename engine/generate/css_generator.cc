@@ -22,7 +22,7 @@ constexpr size_t kDamagedPercent = 9;
 constexpr size_t kLeastBudget = 40;
 constexpr size_t kMostBudget = 150;
 // For what is added to a seed or an example.
-constexpr size_t kPartBudget = 24;
+constexpr size_t kAdditionBudget = 24;
 
 // Whether the stylesheet can stand inside a group rule and mean the same.
 bool canBeWrapped(const css::Tree& tree) {
@@ -110,7 +110,7 @@ std::string CssGenerator::fromSeed(Random& random, Provenance& provenance) const
   std::string source;
   for (const auto& [text, hole] : seed.pieces) {
     source += text;
-    if (hole != grammar::kNoNode) source += derive(hole, kPartBudget, random, provenance);
+    if (hole != grammar::kNoNode) source += derive(hole, kAdditionBudget, random, provenance);
   }
   return source;
 }
@@ -124,10 +124,10 @@ std::string CssGenerator::fromExample(Random& random, Provenance& provenance) co
   if (random.percent(kVerbatimPercent)) return example.source;
   provenance.tags.add("spec-mutation");
   if (random.percent(70) && canBeWrapped(css::Tree(example.source))) {
-    return cat(derive(wrapper_, kPartBudget, random, provenance), " {\n", example.source, "\n}");
+    return cat(derive(wrapper_, kAdditionBudget, random, provenance), " {\n", example.source, "\n}");
   }
   provenance.tags.add("paired-rule");
-  return cat(example.source, '\n', derive(styleRule_, kPartBudget, random, provenance));
+  return cat(example.source, '\n', derive(styleRule_, kAdditionBudget, random, provenance));
 }
 
 }  // namespace fuzzer

@@ -22,7 +22,7 @@ constexpr size_t kBriefDepth = 60;
 constexpr size_t kMinimalDepth = 120;
 // A brief choice may cost this many bytes more than the cheapest, so that endings still vary.
 constexpr uint32_t kSlack = 12;
-constexpr int kAttempts = 6;
+constexpr int kBriefAttempts = 6;
 constexpr int kSwarmAttempts = 12;
 
 constexpr size_t kOptionalPercent = 42;
@@ -56,7 +56,7 @@ size_t Deriver::choose(const Node& node) {
     if (Random(options_.swarm + edges[index].child).percent(50)) return index;
   }
   if (!isShortOfRoom()) return pickByWeight(node);
-  for (int attempt = 0; attempt < kAttempts && depth_ <= kMinimalDepth; ++attempt) {
+  for (int attempt = 0; attempt < kBriefAttempts && depth_ <= kMinimalDepth; ++attempt) {
     const size_t index = pickByWeight(node);
     if (nodes_[edges[index].child].cost <= node.cost + kSlack) return index;
   }

@@ -22,7 +22,7 @@ constexpr auto kLookalikes = std::to_array<std::string_view>(
      "AND",  "RGB(",   "/*",  "*/",   "/**/", "//",         "a,b", "a, b", "a:B",  "a  b", "[&>b]",
      "url(", "@a",     "$a",  "#{a}", "-->",  "!important", "é",   "😀",   "a;b",  "(1+2)"});
 constexpr std::string_view kPunctuation = " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\n\t";
-constexpr auto kComments = std::to_array<std::string_view>(
+constexpr auto kAwkwardComments = std::to_array<std::string_view>(
     {"/**/",        "/**/",     "/**/",           "/* c */",    "/* c */",         "/*!c*/",
      "/*(*/",       "/*)*/",    "/*{*/",          "/*}*/",      "/*[*/",           "/*;*/",
      "/*,*/",       "/*:*/",    "/*\"*/",         "/*'*/",      "/*\\*/",          "/*/*/",
@@ -135,7 +135,7 @@ class Twister {
     const bool onlySeparates =
         isInner && places_[at_] != Place::kSelector && !isSign(at_ - 1) && !isSign(at_ + 1);
     if ((isFree || onlySeparates) && random_.percent(commentPercent_)) {
-      out_ += random_.pick(kComments);
+      out_ += random_.pick(kAwkwardComments);
     } else if (!random_.percent(tightPercent_) || !(isFree || (onlySeparates && canTouch()))) {
       out_ += random_.percent(loosePercent_) ? random_.pick(kSpaces) : tree_.text(at_);
     }
@@ -143,7 +143,7 @@ class Twister {
 
   void writeGapBefore() {
     if (isAtUrlStart()) return;
-    if (random_.percent(commentPercent_)) out_ += random_.pick(kComments);
+    if (random_.percent(commentPercent_)) out_ += random_.pick(kAwkwardComments);
     if (at_ > 0 && random_.percent(loosePercent_) && isFreeGap(at_ - 1, at_)) {
       out_ += random_.pick(kSpaces);
     }

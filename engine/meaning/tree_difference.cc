@@ -44,9 +44,9 @@ bool declaresEncoding(const Tree& tree, const Item& item) {
   return item.tokens.begin == 0 && tree.source().starts_with("@charset \"");
 }
 
-class Comparison {
+class TreeWalk {
  public:
-  Comparison(const Tree& input, const Tree& output)
+  TreeWalk(const Tree& input, const Tree& output)
       : input_(input),
         output_(output),
         inputNormalizer_(input),
@@ -201,7 +201,7 @@ class Comparison {
 
 std::vector<Difference> treeDifferences(const Tree& input, const Tree& output) {
   if (input.source() == output.source()) return {};
-  return Comparison(input, output).run();
+  return TreeWalk(input, output).run();
 }
 
 }  // namespace fuzzer::meaning

@@ -117,6 +117,8 @@ class Examiner::Script {
       if (!ofPart.output || !referee.isInvalid(*ofPart.output)) return {};
     }
     const Verdict verdict = referee.judge(output());
+    // The draft keeps symbols such as an arrow out of names, but no browser does.
+    if (verdict.offset < output().size() && static_cast<uint8_t>(output()[verdict.offset]) >= 0x80) return {};
     return {objection(Charge::kWritesInvalid,
                       {"writes invalid CSS",
                        {.reason = cat("The output is invalid: ", verdict.reason),

@@ -75,7 +75,9 @@ std::vector<Finding> judgeChosen(std::vector<Case> cases, const Bench& bench) {
   bench.tally[kCases] += cases.size();
   std::vector<Validity> validities(cases.size());
   std::ranges::transform(cases, validities.begin(), [&](const Case& each) {
-    return examiner.referee().validityOf(each.source);
+    const Referee& referee = examiner.referee();
+    const Validity validity = referee.validityOf(each.source);
+    return validity == Validity::kUnknown && !referee.isValidUnprefixed(each.source) ? Validity::kInvalid : validity;
   });
   FindingsByCase byCase(cases.size());
   std::vector<Results> parsed;

@@ -20,7 +20,7 @@ class ValidityGuard {
 
   // A case that gets more valid on the way stays so.
   void raise(std::string_view text) {
-    for (const Level level : {kNotInvalid, kValid, kPlainlyValid}) {
+    for (const Level level : {kNotInvalid, kValidUnprefixed, kValid, kPlainlyValid}) {
       if (level > level_ && meets(text, level)) level_ = level;
     }
   }
@@ -28,11 +28,12 @@ class ValidityGuard {
   bool needsCatchAll() const { return level_ == kValid; }
 
  private:
-  enum Level : uint8_t { kAny, kNotInvalid, kValid, kPlainlyValid };
+  enum Level : uint8_t { kAny, kNotInvalid, kValidUnprefixed, kValid, kPlainlyValid };
 
   bool meets(std::string_view text, Level level) const {
     if (level == kPlainlyValid) return referee_.isPlainlyValid(text);
     if (level == kValid) return referee_.isValid(text);
+    if (level == kValidUnprefixed) return referee_.isValidUnprefixed(text) && !referee_.isInvalid(text);
     return level == kAny || !referee_.isInvalid(text);
   }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/css/blank.h"
+#include "engine/css/vendor.h"
 #include "engine/referee/inspector.h"
 #include "engine/referee/rulebook.h"
 #include "engine/referee/wording.h"
@@ -35,6 +36,10 @@ Verdict Referee::judge(std::string_view source) const {
 bool Referee::isValid(std::string_view source) const {
   const css::Tree tree(source);
   return !Inspector(*rulebook_, tree).nextFault();
+}
+
+bool Referee::isValidUnprefixed(std::string_view source) const {
+  return isValid(source) || isValid(css::withoutPrefixes(source));
 }
 
 bool Referee::isPlainlyValid(std::string_view source) const {

@@ -43,6 +43,8 @@ class Referee {
   bool isValid(std::string_view source) const;
   Validity validityOf(std::string_view source) const;
   bool isInvalid(std::string_view source) const { return validityOf(source) == Validity::kInvalid; }
+  // Valid, or so once its vendor prefixes are gone. A prefix alone can hide any nonsense.
+  bool isValidUnprefixed(std::string_view source) const;
   // Valid without <general-enclosed>, the form that conditions keep open for future features.
   bool isPlainlyValid(std::string_view source) const;
   // Indices into tree.items() of every item that is itself invalid or unknown: a rule by its

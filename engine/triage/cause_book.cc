@@ -7,6 +7,7 @@
 #include "engine/triage/atoms.h"
 #include "engine/triage/fingerprint.h"
 #include "engine/triage/topic.h"
+#include "engine/triage/vocabulary.h"
 
 namespace fuzzer {
 namespace {
@@ -34,7 +35,9 @@ CauseBook::Marks marksOf(const Cause& cause) {
   CauseBook::Marks marks{{cause.atoms.begin(), cause.atoms.end()}};
   for (const auto& ofItem : atomsOfItems(css::Tree(cause.source)))
     marks.atoms.insert(ofItem.begin(), ofItem.end());
-  if (cause.kind == Kind::kRejectsValid) marks.topic = topicOf(cause.source);
+  if (cause.kind == Kind::kRejectsValid) marks.topic = topicOf(cause.source, cause.atoms);
+  if (const std::string oddity = Vocabulary(cause.source).oddity.what; cause.kind == Kind::kCrash && !oddity.empty())
+    marks.topic = cat(oddity, ' ', stableMessage(cause.message));
   return marks;
 }
 

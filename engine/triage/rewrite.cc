@@ -57,16 +57,17 @@ std::optional<Edit> foldingOf(const Vocabulary& in, const Vocabulary& out, Charg
     return Edit{"relative colour", {hasAlpha ? "<alpha>" : "from"}};
   }
   if (in.functions.contains("color-mix(")) {
-    const char* detail = !folded.contains("color-mix(") ? "kept"
-                         : in.keywords.contains("hue")  ? "hue"
-                                                        : "mixed";
-    return Edit{"color-mix(", {detail}};
+    if (!folded.contains("color-mix(")) return Edit{"color-mix(", {"kept"}};
+    const char* detail = in.keywords.contains("hue") ? "hue" : "mixed";
+    const bool isInRgb = in.keywords.contains("hsl") || in.keywords.contains("hwb");
+    return Edit{"color-mix(", {detail, isInRgb ? "hsl" : "lab"}};
   }
   Names math;
   std::ranges::copy_if(folded, std::inserter(math, math.end()), isMath);
   if (math.empty()) return std::nullopt;
   // Any function can give a result that does not fit, so that is about the result.
   if (out.numbers.contains("<huge>")) return Edit{"math", {"<huge>"}};
+  if (out.marks.contains("+") || out.marks.contains("-")) return Edit{"math", {"<unwrapped>"}};
   const bool isNegative = out.numbers.contains("<negative>");
   if (charge != Charge::kChangesMeaning || (isNegative && !math.contains("round(")))
     return Edit{"math", {isNegative ? "<negative>" : "<out of range>"}};
@@ -76,10 +77,11 @@ std::optional<Edit> foldingOf(const Vocabulary& in, const Vocabulary& out, Charg
 
 Edit editOfRules(const Vocabulary& in) {
   if (in.conditions.contains("<math>")) return {"rules", {"<math>"}};
-  for (const char* mark : {"<prefix>", "/"}) {
-    if (in.selectors.contains(mark)) return {"rules", {mark}};
-  }
+  if (in.selectors.contains("<prefix>")) return {"rules", {"<prefix>"}};
   const bool isNested = in.rules.contains(kNestedAtom);
+  // A list that forgives drops what the parser does not know.
+  const Names signs = in.selectors + in.conditions;
+  if (!isNested && (signs.contains("/") || signs.contains("*"))) return {"rules", {"<forgiven>"}};
   if (isNested && in.selectors.contains("<pseudo-element>"))
     return {"rules", {kNestedAtom, "<pseudo-element>"}};
   const Names atRules = in.rules - Names{kNestedAtom};
@@ -102,6 +104,7 @@ Edit editOfRules(const Vocabulary& in) {
 Edit editOf(const Vocabulary& in, const Vocabulary& out, Charge charge) {
   const bool hasVar = in.functions.contains("var(");
   if (in.marks.contains("!important")) return {"importance"};
+  if (in.rules.contains("@keyframes") && out.declared.empty()) return {"emptied", {"@keyframes"}};
   if (auto folding = foldingOf(in, out, charge)) return std::move(*folding);
   if (in.numbers.contains("<huge>")) return {"number", {"<huge>"}};
   const bool hasGroups = std::ranges::any_of(in.rules, [](const std::string& rule) {

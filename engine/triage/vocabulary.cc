@@ -59,10 +59,13 @@ void addSelectorToken(const css::Tree& tree, uint32_t at, const TokenAtoms& atom
                       Vocabulary& words) {
   const auto& [part, exact, general] = atoms;
   if (part != Part::kOther) {
-    words.pseudos.insert(exact == "where(" ? "is(" : exact);
+    // Those that one routine parses.
+    const bool isNth = exact.starts_with("nth-") && !exact.ends_with("col(");
+    const std::string name = isNth ? "nth-(" : replaceAll(replaceAll(exact, "-last-", "-"), "where(", "is(");
+    words.pseudos.insert(name);
     if (exact.starts_with('-')) words.selectors.insert("<prefix>");
     words.selectors.insert(part == Part::kPseudoClass && exact.ends_with('(')
-                               ? replaceAll(replaceAll(exact, "-last-", "-"), "where(", "is(")
+                               ? name
                                : general);
   } else if (tree[at].kind == kComma || tree[at].kind == kOpenSquare ||
              (tree[at].kind == kDelim && exact != ".")) {
@@ -78,6 +81,18 @@ Vocabulary::Oddity oddityOf(const css::Tree& tree) {
           first([](const css::Token& each) { return each.kind == kCdo || each.kind == kCdc; });
       at < tree.size())
     return {"an HTML comment marker", "", std::string(tree.text(at))};
+  // Parsers that also read Less and Sass look for comments in them.
+  const std::vector<uint32_t> words = [&] {
+    std::vector<uint32_t> all;
+    for (uint32_t at = 0; at < tree.size(); ++at) {
+      if (tree[at].kind != kWhitespace) all.push_back(at);
+    }
+    return all;
+  }();
+  const auto opensComment = [&](uint32_t a, uint32_t b) { return tree.isDelim(a, '/') && contains("/*", tree.text(b).substr(0, 1)); };
+  if (std::ranges::adjacent_find(words, opensComment) != words.end()) return {"a slash before a slash or a star", "", "/"};
+  if (first([&](const css::Token& each) { return each.kind == kAtKeyword && hasUppercase(tree.source().substr(each.begin, each.end - each.begin)); }) < tree.size())
+    return {"an at-keyword in capitals", "", kUppercaseAtom};
   const auto placeOf = [&](uint32_t at) {
     const uint32_t item = itemOfToken(tree, at);
     const ItemKind kind =
@@ -115,7 +130,7 @@ Names operator+(Names first, const Names& second) {
 bool isMath(std::string_view function) {
   constexpr std::string_view kMath =
       " calc( min( max( clamp( round( mod( rem( abs( sign( hypot( pow( sqrt( exp( log( sin( cos( "
-      "tan( asin( acos( atan( atan2( progress( ";
+      "tan( asin( acos( atan( atan2( progress( calc-mix( random( sibling-count( sibling-index( ";
   return contains(kMath, cat(' ', function, ' '));
 }
 

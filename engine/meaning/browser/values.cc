@@ -191,7 +191,8 @@ std::string withoutSynonyms(std::string_view list) {
       {"ease-in", "cubic-bezier(0.42, 0, 1, 1)"},
       {"ease-out", "cubic-bezier(0, 0, 0.58, 1)"},
       {"ease-in-out", "cubic-bezier(0.42, 0, 0.58, 1)"}};
-  std::vector<std::string_view> pieces = split(list, ", ");
+  const std::string plain = replaceAll(replaceAll(list, "jump-start", "start"), "jump-end", "end");
+  std::vector<std::string_view> pieces = split(plain, ", ");
   for (std::string_view& piece : pieces) {
     if (kSynonyms.contains(piece)) piece = kSynonyms.at(piece);
   }

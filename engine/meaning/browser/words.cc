@@ -19,12 +19,6 @@ bool isOneOf(std::string_view word, std::string_view words) {
   return false;
 }
 
-std::string_view unprefixed(std::string_view name) {
-  if (!name.starts_with('-') || name.starts_with("--")) return name;
-  const size_t dash = name.find('-', 1);
-  return dash == std::string_view::npos ? name : name.substr(dash + 1);
-}
-
 std::string_view familyOf(std::string_view property) {
   if (property.starts_with("--")) return "--";
   const std::string_view word = split(unprefixed(property), "-")[0];

@@ -6,14 +6,15 @@
 #include <string_view>
 
 #include "engine/css/tree.h"
+#include "engine/css/vendor.h"
 #include "engine/meaning/evidence.h"
 
 namespace fuzzer::meaning::browser {
 
+using css::unprefixed;
+
 // `words` has a space between each two.
 bool isOneOf(std::string_view word, std::string_view words);
-// "-webkit-mask" gives "mask".
-std::string_view unprefixed(std::string_view name);
 // Properties of one family may set or adjust each other's values.
 std::string_view familyOf(std::string_view property);
 // As a CSS string.

@@ -11,6 +11,7 @@ export const same = pairs([
   ["a transform respelled in a custom property", "a{--t:skewX(1deg)}", "a{--t:skew(1deg)}"],
   ["a translation by no percent", "a{translate:0 0%}", "a{translate:0}"],
   ["a unit's synonym", "a{--r:-2x}", "a{--r:-2dppx}"],
+  ["a step by its older name", "a{animation-timing-function:steps(1,jump-start)}", "a{animation-timing-function:step-start}"],
   ["a float of six digits", "a{width:calc(100%/7)}", "a{width:14.2857%}"],
   ["another unit", "a{margin:1in;transition-delay:500ms}", "a{margin:96px;transition-delay:.5s}"],
   ["longhands folded", "a{top:0;right:1px;bottom:0;left:1px}", "a{inset:0 1px}"],
