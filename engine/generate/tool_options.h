@@ -17,12 +17,14 @@ namespace fuzzer {
 struct ToolOptions {
   std::string format;
   std::string transform;
+  std::string sanitize;  // A policy.
 
   std::string of(Operation operation) const {
+    if (operation == Operation::kSanitize) return sanitize;
     if (operation == Operation::kFormat) return format;
     return operation == Operation::kTransform ? transform : "";
   }
-  auto fields() { return std::tie(format, transform); }
+  auto fields() { return std::tie(format, transform, sanitize); }
 };
 
 ToolOptions drawOptions(Random& random);

@@ -42,10 +42,11 @@ enum class Operation : uint8_t {
   kFormat,     // Print the source again, with a formatter.
   kTransform,  // Rewrite it, as a minifier does.
   kOutline,    // List where its rules and declarations are; see engine/meaning/outline.h.
+  kSanitize,  // Of HTML, under a sanitize::Policy.
 };
 
-inline constexpr std::array<std::string_view, 4> kOperationNames = {"parse", "format", "transform",
-                                                                    "outline"};
+inline constexpr std::array<std::string_view, 5> kOperationNames = {"parse", "format", "transform",
+                                                                    "outline", "sanitize"};
 
 inline std::string_view nameOf(Operation operation) {
   return kOperationNames.at(static_cast<size_t>(operation));
@@ -57,13 +58,14 @@ struct Result {
   std::string message;
   std::optional<std::string> output;  // From a formatter, or a tool that parses by transforming.
   std::optional<uint32_t> recoverableErrors;
+  std::optional<std::string> tree;  // What a sanitizer judged, if it shows that.
   // The lane fills in the rest.
   std::string tool;
   Operation operation = Operation::kParse;
   double durationMs = 0;
 
   auto fields() {
-    return std::tie(status, message, output, recoverableErrors, tool, operation, durationMs);
+    return std::tie(status, message, output, recoverableErrors, tree, tool, operation, durationMs);
   }
 };
 
@@ -74,6 +76,7 @@ enum class Role : uint8_t {
   kNone,
   kSubject,   // The tool that an oracle is about.
   kBaseline,  // The install that the subject is held against.
+  kParser,  // Under no test: it reads sanitizers' output, by Operation::kOutline.
 };
 
 // What a lane needs to know to load an adapter.

@@ -5,7 +5,12 @@
 
 namespace fuzzer {
 
+std::string judgedKey(Charge charge) { return cat("judged ", nameOf(charge)); }
+
 Kind Objection::kind() const {
+  if (charge == Charge::kMutates) return Kind::kMutation;
+  if (charge == Charge::kBreaksPolicy) return Kind::kPolicy;
+  if (charge == Charge::kKeepsUrl) return Kind::kUrl;
   if (charge == Charge::kIsUnstable) return Kind::kNotIdempotent;
   if (charge != Charge::kFails) return Kind::kWrongOutput;
   if (hangs(result)) return Kind::kHang;

@@ -16,14 +16,17 @@ namespace fuzzer {
 enum class Kind : uint8_t {
   kCrash,
   kHang,
+  kMutation,
+  kPolicy,
+  kUrl,
   kWrongOutput,
   kRejectsValid,
   kNotIdempotent,
   kLeniency,
 };
 
-inline constexpr std::array<std::string_view, 6> kKindNames = {
-    "crash", "hang", "wrong-output", "rejects-valid", "not-idempotent", "leniency"};
+inline constexpr std::array<std::string_view, 9> kKindNames = {
+    "crash", "hang", "mutation", "policy", "url", "wrong-output", "rejects-valid", "not-idempotent", "leniency"};
 
 inline std::string_view nameOf(Kind kind) { return kKindNames.at(static_cast<size_t>(kind)); }
 
@@ -33,9 +36,11 @@ struct Oracles {
   bool roundtrip = false;
   bool meaning = false;
   bool hasBrowser = false;
+  bool sanitizers = false;  // The cases are HTML, and the three oracles for sanitizers are on.
+  bool isStrict = false;    // Any difference on re-parsing is then a mutation.
 
   bool judgeOutput() const { return roundtrip || meaning; }
-  auto fields() { return std::tie(status, roundtrip, meaning, hasBrowser); }
+  auto fields() { return std::tie(status, roundtrip, meaning, hasBrowser, sanitizers, isStrict); }
 };
 
 struct Exam {
@@ -56,15 +61,22 @@ enum class Charge : uint8_t {
   kRefusesOwnOutput,
   kIsUnstable,
   kChangesMeaning,
+  // A sanitizer may face all of these at once.
+  kMutates,
+  kBreaksPolicy,
+  kKeepsUrl,
 };
 
-inline constexpr std::array<std::string_view, 7> kChargeNames = {
-    "status", "outline", "tree", "valid-output", "reparse", "stability", "browser"};
+inline constexpr std::array<std::string_view, 10> kChargeNames = {
+    "status", "outline", "tree", "valid-output", "reparse", "stability", "browser", "mutation", "policy", "url"};
 
 // The check that brings the charge.
 inline std::string_view nameOf(Charge charge) {
   return kChargeNames.at(static_cast<size_t>(charge));
 }
+
+// The key under which the outputs that a check could judge are counted.
+std::string judgedKey(Charge charge);
 
 struct Objection {
   Exam exam;

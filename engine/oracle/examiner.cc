@@ -23,8 +23,6 @@ std::string excerptAt(std::string_view text, uint32_t offset) {
 
 }  // namespace
 
-std::string judgedKey(Charge charge) { return cat("judged ", nameOf(charge)); }
-
 // What a tool wrote for one paper, and the checks of that.
 class Examiner::Script {
  public:

@@ -24,9 +24,6 @@ struct Paper {
 // All under one charge, each with another symptom.
 using Objections = std::vector<Objection>;
 
-// The key under which an examiner counts the outputs that a check could judge.
-std::string judgedKey(Charge charge);
-
 class Examiner {
  public:
   Examiner(Runner& runner, const Referee& referee, Oracles oracles);

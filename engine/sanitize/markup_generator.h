@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "engine/generate/case.h"
+
+namespace fuzzer::sanitize {
+
+struct MarkupSeed {
+  std::string source;
+  std::string policy;  // Policy::text(), if the seed brings its own.
+
+  auto fields() { return std::tie(source, policy); }
+};
+
+// What the user adds to our own seeds and words.
+struct MarkupInputs {
+  std::vector<MarkupSeed> seeds;
+  std::vector<std::string> words;
+  std::string policy;  // Policy::text(). If there is one, every case has it.
+
+  auto fields() { return std::tie(seeds, words, policy); }
+};
+
+// The seeds in a file, or in the files of a folder. Throws an Error that names a file that is
+// missing or malformed, or says that there is no seed.
+std::vector<MarkupSeed> readMarkupSeeds(const std::filesystem::path& path);
+
+// Fragments of HTML with inert markers, each with a policy in `options.sanitize`. A source is
+// valid UTF-8 without a leading BOM, and need not end in a newline.
+class MarkupGenerator final : public Generator {
+ public:
+  // Reads data/markup/. Throws an Error if that is broken.
+  MarkupGenerator(const std::filesystem::path& packageRoot, MarkupInputs inputs);
+
+  Case generate(uint64_t seed) const override;
+  // Every seed and every respelling of a URL, under fixed policies. Always the same, each with a
+  // seed of its own.
+  std::vector<Case> seedPass() const;
+};
+
+}  // namespace fuzzer::sanitize
