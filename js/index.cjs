@@ -117,6 +117,7 @@ exports.benchAdapters = allRows("bench-adapters");
 exports.promote = allRows("promote");
 exports.hunt = campaign("hunt");
 exports.report = allRows("report");
+exports.fuzzSanitizer = campaign("fuzz-sanitizer");
 exports.fuzz = campaign("fuzz");
 exports.verifyLightningRoundtrip = campaign("verify-lightning-roundtrip");
 exports.verifyPrettierRoundtrip = campaign("verify-prettier-roundtrip");

@@ -6,6 +6,7 @@ import { condaEnvironment, provideChromium } from "./lib/toolchain.js";
 
 provideChromium();
 condaEnvironment("parallel");
+condaEnvironment("age");
 build(["all", "engine-tests"]);
 run(path.join(cmakeFolder, "engine-tests"), ["--gtest_brief=1"]);
 const files = fs

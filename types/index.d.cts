@@ -70,7 +70,7 @@ export interface Verdict {
 }
 
 export type Kind =
-  "crash" | "hang" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
+  "crash" | "hang" | "mutation" | "policy" | "url" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
 
 export interface Evidence {
   reason: string;
@@ -91,8 +91,8 @@ export interface Comparison {
 
 /** How a tool was run, and what it wrote. */
 interface Exam {
-  check: "status" | "outline" | "tree" | "valid-output" | "reparse" | "stability" | "browser";
-  operation: "parse" | "format" | "transform" | "outline";
+  check: "status" | "outline" | "tree" | "valid-output" | "reparse" | "stability" | "browser" | "mutation" | "policy" | "url";
+  operation: "parse" | "format" | "transform" | "outline" | "sanitize";
   options: object;
   output?: string;
   secondOutput?: string;
@@ -152,6 +152,8 @@ export interface ReportFiles {
   jobSummaryPath?: string;
   fixturesPath?: string;
 }
+
+export type SanitizerCause = Pick<Cause, "id" | "kind" | "tool" | "title" | "hits" | "confirmedBy"> & Partial<Cause>;
 
 export interface Check {
   file: string;
@@ -245,6 +247,10 @@ export interface HuntSummary extends Summary<Record<"iterations" | "causes" | "n
   fixed: Cause[];
   causesPath: string;
   reportPath: string;
+  /** Of a private run, whose causes have only `id`, `kind`, `tool`, `hits`, `confirmedBy` and `status`. */
+  sealedPath?: string;
+  /** What the oracles saw and did not object to, or had to skip. */
+  notes: Record<string, number>;
 }
 
 export interface MergeSummary extends Omit<FuzzSummary, "counts"> {
@@ -330,6 +336,8 @@ export function reduce(
 export function reduce(css: string, options?: Omit<Options<"reduce">, "file">): Promise<Reduction>;
 export function reduce(options: Options<"reduce">): Promise<Reduction>;
 export function hunt(options?: Options<"hunt">): Run<HuntSummary, Cause>;
+/** Without `showMarkup`, the markup is only in the files. */
+export function fuzzSanitizer(options?: Options<"fuzz-sanitizer">): Run<Omit<HuntSummary, "causes" | "fixed"> & Record<"causes" | "fixed", SanitizerCause[]>, SanitizerCause>;
 export function fuzz(options?: Options<"fuzz">): Run<FuzzSummary>;
 export function merge(options: Options<"merge">): Promise<MergeSummary>;
 export function benchAdapters(options?: Options<"bench-adapters">): Promise<Timing[]>;

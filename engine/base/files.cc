@@ -15,7 +15,7 @@ namespace {
 
 // Writes `path`, and blames `shownPath` for a failure.
 void writeFile(const fs::path& path, int flags, std::string_view bytes, const fs::path& shownPath) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666));
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, isKeptToOwner(path.parent_path()) ? 0600 : 0666));
   if (file && writeAll(file.get(), bytes)) return;
   const int cause = errno;
   if (file && (flags & O_CREAT) != 0) unlink(path.c_str());
@@ -86,6 +86,19 @@ void createFolders(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
   if (error) throw Error("cannot create the folder ", path.string(), ": ", error.message());
+}
+
+bool isKeptToOwner(const fs::path& folder) {
+  std::error_code error;
+  const fs::perms mode = fs::status(folder, error).permissions();
+  return (mode & (fs::perms::group_all | fs::perms::others_all)) == fs::perms::none;
+}
+
+void keepToOwner(const fs::path& folder) {
+  if (isKeptToOwner(folder)) return;
+  if (!fs::is_empty(folder))
+    throw Error("others can read ", folder.string(), ", which is in use; choose a new --out for these findings");
+  fs::permissions(folder, fs::perms::owner_all);
 }
 
 Descriptor lockFolder(const fs::path& path, bool waits) {

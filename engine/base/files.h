@@ -49,6 +49,11 @@ void createFile(const fs::path& path, std::string_view bytes);
 void replaceFile(const fs::path& path, std::string_view bytes);
 void createFolders(const fs::path& path);
 
+// Lets only this user into an empty folder. The files that we then write there are only theirs too,
+// wherever they are moved. Throws if others may enter it and it is not empty.
+void keepToOwner(const fs::path& folder);
+bool isKeptToOwner(const fs::path& folder);
+
 // Holds a writable folder against our other processes. Empty if one has it and `waits` is false.
 Descriptor lockFolder(const fs::path& path, bool waits);
 

@@ -79,7 +79,7 @@ class Campaign {
 
   void run() {
     Stopwatch sinceProgress;
-    while (totals_.cases < plan_.ownCases()) {
+    while (totals_.cases < plan_.ownCases() && (plan_.timeMs == 0 || elapsed_.milliseconds() < plan_.timeMs)) {
       submitScans();
       lanes_.wait();
       // A batch that needs no lane for a stage frees the one behind it at once.

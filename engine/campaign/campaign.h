@@ -25,6 +25,7 @@ struct CampaignPlan {
   uint64_t findingsPerCause = 0;     // Zero: no cap.
   bool settlesEverySuspect = false;  // Whatever it costs, as a gate must.
   Shard shard;
+  double timeMs = 0;  // Unless it is zero, the campaign ends then with what it has committed.
   // By batch, in order. If there is such a selection, no case is generated and the rest count as
   // clean.
   std::optional<std::map<uint64_t, std::vector<Case>>> selection;

@@ -181,7 +181,8 @@ JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& descrip
                         description,
                         context.families,
                         [&]() -> const Generator& {
-                          if (!generator)
+                          if (!generator && context.oracles.sanitizers) generator = std::make_shared<sanitize::MarkupGenerator>(context.packageRoot, context.markup);
+if (!generator)
                             generator = makeGenerator(context.packageRoot, context.examples,
                                                       context.oracles.judgeOutput());
                           return *generator;

@@ -13,6 +13,7 @@
 #include "engine/lanes/worker.h"
 #include "engine/oracle/oracle.h"
 #include "engine/reduce/reducer.h"
+#include "engine/sanitize/markup_generator.h"
 #include "engine/triage/diagnoser.h"
 
 namespace fuzzer {
@@ -23,8 +24,9 @@ struct JobContext {
   std::vector<Family> families;  // If empty, ours.
   std::vector<SpecExample> examples;
   Oracles oracles;
+  sanitize::MarkupInputs markup;
 
-  auto fields() { return std::tie(packageRoot, families, examples, oracles); }
+  auto fields() { return std::tie(packageRoot, families, examples, oracles, markup); }
 };
 
 // What a job can reach in its lane.

@@ -20,6 +20,7 @@ struct KnownTool {
   std::string_view kind;  // For a JS tool, its package.
   uint32_t cost;
   bool survivesFork;
+  bool isSanitizer = false;
 };
 
 constexpr size_t kDefaultTools = 4;
@@ -33,6 +34,10 @@ constexpr auto kTools = std::to_array<KnownTool>({
     {"cssnano", "cssnano", 600, true},
     {"biome", "@biomejs/js-api", 400, true},
     {"esbuild", "esbuild", 500, false},
+    {"dompurify", "dompurify", 300, true, true},
+    {"sanitize-html", "sanitize-html", 60, true, true},
+    {"xss", "xss", 12, true, true},
+    {"ammonia", "ammonia", 20, true, true},
 });
 constexpr uint32_t kModuleCost = 50;
 constexpr uint32_t kProgramCost = 100;
@@ -98,23 +103,23 @@ void addAdapters(Adapters& adapters, const Options& options, const fs::path& fol
   }
 }
 
-AdapterSpec& require(Adapters& adapters, const std::string& name) {
+AdapterSpec& require(Adapters& adapters, const std::string& name, bool isSanitizer = false) {
   if (AdapterSpec* found = find(adapters, name)) return *found;
-  if (const KnownTool* tool = findTool(name); tool != nullptr && tool->name == name) {
+  if (const KnownTool* tool = findTool(name); tool != nullptr && tool->name == name && tool->isSanitizer == isSanitizer) {
     return adapters.emplace_back(specOf(*tool, name, "", fs::current_path()));
   }
   std::vector<std::string> known(adapters.size());
   std::ranges::transform(adapters, known.begin(), &AdapterSpec::name);
   for (const KnownTool& tool : kTools) {
-    if (find(adapters, tool.name) == nullptr) known.emplace_back(tool.name);
+    if (find(adapters, tool.name) == nullptr && tool.isSanitizer == isSanitizer) known.emplace_back(tool.name);
   }
   throw Error("there is no adapter named ", name, "; choose from ", join(known, ", "));
 }
 
-void keepOnly(Adapters& adapters, const std::vector<std::string>& wanted) {
+void keepOnly(Adapters& adapters, const std::vector<std::string>& wanted, bool areSanitizers = false) {
   for (const std::string& name : wanted) {
     if (std::ranges::count(wanted, name) > 1) throw Error("--adapters names ", name, " twice");
-    require(adapters, name);
+    require(adapters, name, areSanitizers);
   }
   std::erase_if(adapters, [&](const AdapterSpec& spec) {
     return std::ranges::count(wanted, spec.name) == 0;
@@ -136,6 +141,13 @@ std::string otherInstall(const Adapters& adapters, const AdapterSpec& baseline) 
                 "'s tool to compare it with; name one with --tool");
   }
   return found->name;
+}
+
+bool isInstalled(std::string_view package, fs::path folder) {
+  for (; !fs::exists(folder / "node_modules" / package / "package.json"); folder = folder.parent_path()) {
+    if (!folder.has_relative_path()) return false;
+  }
+  return true;
 }
 
 Options readConfig(const fs::path& path) {
@@ -181,6 +193,23 @@ std::vector<AdapterSpec> chooseAdapters(const Options& options) {
     throw Error("--tool names the adapter to compare with --baseline, which is missing");
   }
   if (!subject.empty()) require(adapters, subject).role = Role::kSubject;
+  return adapters;
+}
+
+std::vector<AdapterSpec> chooseSanitizers(const Options& options, const fs::path& packageRoot) {
+  Adapters adapters;
+  addAdapters(adapters, options, fs::current_path());
+  if (options.has("adapters")) keepOnly(adapters, options.list("adapters"), true);
+  const bool takesAll = adapters.empty();
+  for (const KnownTool& tool : kTools) {
+    const bool isThere = tool.kind == "ammonia" || isInstalled(tool.kind, fs::current_path()) || isInstalled(tool.kind, packageRoot);
+    if (takesAll && tool.isSanitizer && isThere) require(adapters, std::string(tool.name), true);
+  }
+  for (AdapterSpec& spec : adapters) {
+    // The user's own install if there is one, and otherwise the one beside us.
+    if (findTool(spec.kind) != nullptr && !isInstalled(spec.kind, spec.folder)) spec.folder.clear();
+  }
+  adapters.push_back({.name = "parse5", .kind = "parse5", .survivesFork = true, .role = Role::kParser});
   return adapters;
 }
 

@@ -36,8 +36,8 @@ Json rowOf(const std::string& file, std::string_view source, const Checked& chec
 
 Json targetsOf(const Invocation& call) {
   const std::string& query = call.options.text("targets");
-  std::vector<std::string> command = call.host.nodeCommand;
-  command.insert(command.end(), {call.host.packageRoot / "js/targets.cjs", query});
+  std::vector<std::string> command = scriptCommand(call, "js/targets.cjs");
+  command.push_back(query);
   Child resolver(command, Child::Errors::kCaptured, &call.stop);
   const std::string line = resolver.readLine().value_or("");
   if (const auto failure = resolver.finish())

@@ -18,6 +18,7 @@ Outcome generate(const Invocation& call);
 Outcome compare(const Invocation& call);
 Outcome check(const Invocation& call);
 Outcome hunt(const Invocation& call);
+Outcome fuzzSanitizer(const Invocation& call);
 Outcome fuzz(const Invocation& call);
 Outcome merge(const Invocation& call);
 Outcome replay(const Invocation& call);

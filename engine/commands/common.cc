@@ -62,6 +62,12 @@ const std::string& eitherOption(const Options& options, std::string_view first,
   return options.text(options.has(first) ? first : second);
 }
 
+std::vector<std::string> scriptCommand(const Invocation& call, std::string_view script) {
+  std::vector<std::string> command = call.host.nodeCommand;
+  command.push_back(call.host.packageRoot / script);
+  return command;
+}
+
 size_t jobsOf(const Options& options) {
   const uint64_t jobs = options.has("jobs") ? options.number("jobs") : os::availableCores();
   if (jobs > kMaxJobs) throw Error("--jobs must be at most ", kMaxJobs);
@@ -69,16 +75,17 @@ size_t jobsOf(const Options& options) {
 }
 
 LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples) {
-  return laneSetupFor(call, chooseAdapters(call.options), std::move(examples));
+  return laneSetupFor(call, chooseAdapters(call.options), {.examples = std::move(examples)});
 }
 
-LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters,
-                       std::vector<SpecExample> examples) {
+LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters, JobContext context) {
+  context.packageRoot = call.host.packageRoot;
+  context.families = familiesOf(call);
   LaneSetup setup{.command = call.host.nodeCommand,
                   .adapters = std::move(adapters),
                   .timeoutMs = call.options.number("timeout-ms"),
                   .context = wire::encode(
-                      JobContext{call.host.packageRoot, familiesOf(call), std::move(examples)})};
+                      context)};
   // A fork keeps only the calling thread.
   if (setup.recoversByFork()) setup.command.emplace_back("--single-threaded");
   setup.command.push_back(call.host.packageRoot / "js/lane/main.cjs");
@@ -131,6 +138,7 @@ Json describeEnvironment(const Invocation& call, const LaneSetup& setup, const L
   setIfKnown(environment, "packageManager", packageManager());
   setIfKnown(environment, "cssFuzzerGitHead", gitHead);
   for (size_t index = 0; index < setup.adapters.size(); ++index) {
+    if (setup.adapters[index].role == Role::kParser) continue;
     const Release& release = lane.releases[index];
     Json parser = {{"parser", setup.adapters[index].name}, {"packageName", release.packageName}};
     setIfKnown(parser, "version", release.version);

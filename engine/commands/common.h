@@ -19,9 +19,11 @@ uint64_t timeoutMs(const Options& options);
 const std::string& eitherOption(const Options& options, std::string_view first,
                                 std::string_view second);
 
+// How to run one of our own scripts, such as "js/targets.cjs".
+std::vector<std::string> scriptCommand(const Invocation& call, std::string_view script);
+
 size_t jobsOf(const Options& options);
-LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters,
-                       std::vector<SpecExample> examples = {});
+LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters, JobContext context = {});
 // With the adapters that the options choose.
 LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples = {});
 Lanes openLanes(const Invocation& call, const LaneSetup& setup);

@@ -83,9 +83,7 @@ class Fetch {
  private:
   void download(const std::vector<std::string>& urls,
                 const std::function<void(size_t, Page)>& onPage) const {
-    std::vector<std::string> command = call_.host.nodeCommand;
-    command.push_back(call_.host.packageRoot / "js/fetch/main.cjs");
-    specs::download(command, urls, call_.stop, onPage);
+    specs::download(scriptCommand(call_, "js/fetch/main.cjs"), urls, call_.stop, onPage);
   }
 
   std::string urlOf(const std::string& slug) const {

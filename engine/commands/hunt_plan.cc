@@ -68,7 +68,17 @@ double durationOf(std::string_view text) {
   return amount * unit->second;
 }
 
-Json describeHunt(const Options& options, const Json& earlier) {
+std::unique_ptr<Secrecy> secrecyOf(const Invocation& call) {
+  if (call.options.has("private")) return std::make_unique<Secrecy>(call);
+  if (call.options.has("recipient")) throw Error("--recipient is for --private, without which nothing is encrypted");
+  return nullptr;
+}
+
+uint64_t seedIn(const Json& run) { return Options({{"seed", OptionKind::kSeed}}, {{"seed", textAt(run, "seed")}}).number("seed"); }
+
+Shard shardIn(const Json& run) { return run.contains("shard") ? Shard::parse(textAt(run, "shard")) : Shard(); }
+
+Json describeSearch(const Options& options, const Secrecy* secrecy, const Json& earlier) {
   const bool isSeedPass = options.has("seed-pass");
   Json run = {{"command", "hunt"},
               {"seed", cat(isSeedPass ? 1 : std::random_device()())},
@@ -78,7 +88,7 @@ Json describeHunt(const Options& options, const Json& earlier) {
                                     {"shard", "shard"},
                                     {"focus", "focus"},
                                     {"corpus", "corpus"},
-                                    {"dict", "dict"},
+                                    {"dict", "dict"}, {"seeds", "seeds"}, {"policy", "policy"},
                                     {"without", "without"},
                                     {"known", "known"},
                                     {"ignore", "ignore"},
@@ -89,14 +99,13 @@ Json describeHunt(const Options& options, const Json& earlier) {
       run[key] = before;
     }
   }
+  if (secrecy != nullptr) run["seed"] = secrecy->seed();
   if (isSeedPass) run["seedPass"] = true;
   return run;
 }
 
 hunt::HuntPlan planHunt(const Invocation& call, const Json& run, const std::vector<AdapterSpec>& adapters) {
-  const Options seed({{"seed", OptionKind::kSeed}}, {{"seed", textAt(run, "seed")}});
-  const Shard shard = run.contains("shard") ? Shard::parse(textAt(run, "shard")) : Shard();
-  hunt::HuntPlan plan{.seed = caseSeed(seed.number("seed"), shard.index - 1),
+  hunt::HuntPlan plan{.seed = caseSeed(seedIn(run), shardIn(run).index - 1),
                       .techniques = techniquesWithout(textAt(run, "without")),
                       .focus = textAt(run, "focus")};
   plan.focusIsProperty = !plan.focus.empty() && isPropertyInFocus(call, plan.focus, adapters);

@@ -29,6 +29,12 @@ class Merger {
         folder_(call.options.text("out"), kCampaignSummary, false) {}
 
   void run() {
+    // What a sanitizer lets through stays as private as it was found.
+    const auto holdsMarkup = [](const Source& source) {
+      return textAt(source.run(), "syntax") == "html" && !source.run().contains("private");
+    };
+    if (std::ranges::any_of(sources_, holdsMarkup)) keepToOwner(call_.options.text("out"));
+    showsCases_ = std::ranges::none_of(sources_, holdsMarkup);
     const std::vector<std::string> missing = merging::missingShards(sources_);
     if (!missing.empty()) warn("Missing shards: ", firstFew(missing), '.');
     warnOfVersions();
@@ -53,7 +59,8 @@ class Merger {
     const std::string causesPath = folder_.writeCauses(kCausesFile, upheld);
     summary["summaryPath"] = folder_.writeSummary(summary);
     summary["causesPath"] = causesPath;
-    summary["causes"] = std::move(upheld);
+    summary["causes"] = showsCases_ ? std::move(upheld) : Json::array();
+    if (!showsCases_) summary.erase("fixed");
     call_.output.row(summary);
   }
 
@@ -135,6 +142,7 @@ class Merger {
   const Invocation& call_;
   const std::vector<Source> sources_;
   FindingFolder folder_;
+  bool showsCases_ = true;
   merging::FindingPool pool_{folder_};
   std::vector<std::string> warnings_;
   size_t refiled_ = 0;

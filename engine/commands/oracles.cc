@@ -30,7 +30,7 @@ fs::path chromiumOnPath() {
 
 void sayBrowserIsOff(const Invocation& call, std::string_view reason) {
   call.output.note(cat(reason,
-                       ", so what minifiers write is not compared in a browser: install Chromium "
+                       ", so no output is judged in a browser: install Chromium "
                        "(sudo apt install chromium), or name it with --chromium."));
 }
 
@@ -43,9 +43,8 @@ std::optional<Court> tryCourt(const Invocation& call, LaneSetup setup, Oracles o
   setup.context = wire::encode(context);
   setup.loadsFormatters |= oracles.judgeOutput();
   if (oracles.hasBrowser) {
-    setup.service = {call.host.nodeCommand,
+    setup.service = {scriptCommand(call, "js/browser/main.cjs"),
                      {chromium, cat(std::min(jobsOf(call.options), kMaxPages))}};
-    setup.service.command.push_back(call.host.packageRoot / "js/browser/main.cjs");
   }
   const Lanes lanes = openLanes(call, setup);
   const ControlReport report = lanes.runOnce(ControlJob());
@@ -73,7 +72,7 @@ Oracles chosenOracles(const Options& options) {
 
 Court openCourt(const Invocation& call, LaneSetup setup, Oracles oracles) {
   std::string error;
-  if (oracles.meaning && !call.options.has("no-browser")) {
+  if (oracles.wantBrowser() && !call.options.has("no-browser")) {
     const std::string named = namedChromium(call.options);
     if (!named.empty() && access(named.c_str(), X_OK) != 0)
       throw systemError("cannot run Chromium as ", named);

@@ -10,7 +10,7 @@ namespace fuzzer::hunt {
 namespace {
 
 constexpr int kStateVersion = 1;
-constexpr std::string_view kPrefix = "hunt-";
+constexpr const char* kParent = "findings";
 // Enough for mutation to go on with, and few enough to write several times a second.
 constexpr size_t kSavedKeepers = 1000;
 
@@ -48,24 +48,25 @@ void restore(const Json& state, HuntTotals& totals) {
 
 }  // namespace
 
-fs::path freshFolder(const fs::path& parent) {
-  return parent / cat(kPrefix, replaceAll(replaceAll(isoNow(), ":", "-"), ".", "-"));
+fs::path freshFolder(std::string_view prefix) {
+  return fs::path(kParent) / cat(prefix, '-', replaceAll(replaceAll(isoNow(), ":", "-"), ".", "-"));
 }
 
-fs::path latestFolder(const fs::path& parent) {
+fs::path latestFolder() {
   fs::path latest;
   std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(parent, absent)) {
-    if (entry.path().filename().string().starts_with(kPrefix) &&
+  for (const auto& entry : fs::directory_iterator(kParent, absent)) {
+    if (entry.path().filename().string().starts_with("hunt-") &&
         fs::exists(entry.path() / kHuntState))
       latest = std::max(latest, entry.path());
   }
   if (latest.empty())
-    throw Error("there is no hunt to resume in ", parent.string(), "; name its folder with --out");
+    throw Error("there is no hunt to resume in ", kParent, "; name its folder with --out");
   return latest;
 }
 
-HuntFolder::HuntFolder(fs::path path, bool resumes) : path_(std::move(path)) {
+HuntFolder::HuntFolder(fs::path path, Opening opening) : path_(std::move(path)) {
+  const bool resumes = opening == Opening::kResumed;
   if (resumes && !fs::exists(path_ / kHuntState))
     throw Error("there is no hunt to resume in ", path_.string());
   createFolders(path_);
@@ -75,12 +76,13 @@ HuntFolder::HuntFolder(fs::path path, bool resumes) : path_(std::move(path)) {
   if (resumes) return;
   if (fs::exists(path_ / kHuntState))
     throw Error(path_.string(),
-                " holds a hunt; go on with it by --resume, or choose another --out");
+                " holds a search; choose another --out, or go on with a hunt by --resume");
   for (const char* name : {kCausesFile, kDoubtsFile, kCampaignSummary}) {
     if (fs::exists(path_ / name))
       throw Error((path_ / name).string(),
                   " already exists; evidence is never overwritten, so choose another --out");
   }
+  if (opening == Opening::kNewForOwner) keepToOwner(path_);
 }
 
 Json HuntFolder::load(HuntTotals& totals) const {
@@ -92,6 +94,7 @@ Json HuntFolder::load(HuntTotals& totals) const {
   };
   try {
     if (state.at("version") != kStateVersion) throw Error("a later release wrote it");
+    if (textAt(state.at("run"), "command") != "hunt") throw Error("it is not that of a hunt");
     restore(state, totals);
     return state.at("run");
   } catch (const Json::exception& error) {
@@ -101,30 +104,34 @@ Json HuntFolder::load(HuntTotals& totals) const {
   }
 }
 
-void HuntFolder::save(const Json& envelope, const HuntTotals& totals,
-                      const std::vector<CauseBook::Entry>& causes) const {
+void HuntFolder::saveState(const Json& envelope, const HuntTotals& totals) const {
   Json state = objectFor(12);
   state["version"] = kStateVersion;
   state.update(envelope);
   Json rest = stateOf(totals);
   for (auto& [key, value] : rest.get_ref<Json::object_t&>()) state[key] = std::move(value);
-  // The state first: all that the user has seen must be there to resume from.
-  replaceFile(path_ / kHuntState, jsonLine(state));
-  replaceFile(path_ / kCausesFile, jsonDocument(toJson(causes)));
+  write(kHuntState, jsonLine(state));
 }
 
-std::string HuntFolder::writeFinding(const Json& envelope, const Cause& cause) const {
+std::string HuntFolder::write(const char* name, std::string_view content) const {
+  replaceFile(path_ / name, content);
+  return path_ / name;
+}
+
+WrittenFinding HuntFolder::writeFinding(const Json& envelope, const Cause& cause) const {
   // Two tools' causes may have one example, and each has its own finding.
   Finding finding{{hashOf(cause.id) >> 32, cause.source, {"hunt"}}, cause.results};
   if (cause.objection.exam.operation != Operation::kParse) finding.objections = {cause.objection};
   finding.diagnosis = {cause.verdict, {{cause.kind, cause.tool, cause.message, cause.id}}};
-  std::string id = findingId(finding);
+  const Exam& exam = cause.objection.exam;
+  if (exam.operation == Operation::kSanitize) finding.testCase.options.sanitize = exam.options;
+  const std::string id = findingId(finding);
+  WrittenFinding written{id, path_ / sourceFileOf(id), path_ / (id + ".json")};
   Json report = envelope;
   report["finding"] = toJson(finding, {});
-  if (!fs::exists(path_ / (id + ".css"))) replaceFile(path_ / (id + ".css"), cause.source);
-  if (!fs::exists(path_ / (id + ".json")))
-    replaceFile(path_ / (id + ".json"), jsonDocument(report));
-  return id;
+  if (!fs::exists(written.source)) replaceFile(written.source, cause.source);
+  if (!fs::exists(written.report)) replaceFile(written.report, jsonDocument(report));
+  return written;
 }
 
 }  // namespace fuzzer::hunt

@@ -1,4 +1,4 @@
-// A hunt's folder. Its causes and state are replaced whole as the hunt goes, so that it can be
+// The folder of a hunt, or of a sanitizer campaign. Its causes and state are replaced whole as the hunt goes, so that it can be
 // killed at any moment.
 #pragma once
 
@@ -10,25 +10,38 @@
 
 namespace fuzzer::hunt {
 
-// A new folder's name below `parent`, from the time.
-fs::path freshFolder(const fs::path& parent);
+// `findings/<prefix>-<time>`.
+fs::path freshFolder(std::string_view prefix);
 // The last of those that holds a hunt. Throws an Error if there is none.
-fs::path latestFolder(const fs::path& parent);
+fs::path latestFolder();
+
+enum class Opening : uint8_t {
+  kNew,
+  kNewForOwner,  // Only this user may read it.
+  kResumed,
+};
+
+struct WrittenFinding {
+  std::string id;
+  fs::path source;
+  fs::path report;
+};
 
 class HuntFolder {
  public:
-  // Creates and locks the folder. Throws an Error if another campaign is writing there; or if it
-  // holds one and `resumes` is false; or if it holds no hunt and `resumes` is true.
-  HuntFolder(fs::path path, bool resumes);
+  // Creates and locks the folder. Throws an Error if another campaign is writing there, or if it
+  // holds one that is not to be resumed, or holds no hunt that is.
+  HuntFolder(fs::path path, Opening opening);
 
   const fs::path& path() const { return path_; }
   // Returns the `run` of the hunt that was saved.
   Json load(HuntTotals& totals) const;
-  // `envelope` has `environment` and `run`. `causes` are those for the user.
-  void save(const Json& envelope, const HuntTotals& totals,
-            const std::vector<CauseBook::Entry>& causes) const;
-  // Writes the cause's example as a finding, unless it is there already. Returns its id.
-  std::string writeFinding(const Json& envelope, const Cause& cause) const;
+  // `envelope` has `environment` and `run`.
+  void saveState(const Json& envelope, const HuntTotals& totals) const;
+  // Replaces a file, and returns its path.
+  std::string write(const char* name, std::string_view content) const;
+  // Writes the cause's example as a finding, unless it is there already.
+  WrittenFinding writeFinding(const Json& envelope, const Cause& cause) const;
 
  private:
   fs::path path_;

@@ -16,7 +16,6 @@
 namespace fuzzer {
 namespace {
 
-constexpr std::string_view kSmokeSource = "a { color: red; }\n";
 constexpr double kLoadDeadlineMs = 15'000;
 constexpr double kShortCpuDeadlineMs = 25;
 constexpr double kShortWallDeadlineMs = 250;
@@ -65,9 +64,10 @@ class Worker final : public Runner {
         adapters_.push_back(std::make_unique<MissingAdapter>(error.what()));
       }
       Adapter& adapter = *adapters_.back();
+      const auto& [operation, source, options] = setup_.smoke;
       const Result smoke =
-          setup_.needsAllTools ? adapter.run(Operation::kParse, kSmokeSource, "") : Result{};
-      if (setup_.loadsFormatters) adapter.run(Operation::kFormat, kSmokeSource, "");
+          setup_.needsAllTools ? adapter.run(spec.role == Role::kParser ? Operation::kOutline : operation, source, options) : Result{};
+      if (setup_.loadsFormatters) adapter.run(Operation::kFormat, source, "");
       endCall();
       description.releases.push_back(adapter.release());
       if (smoke.status != Status::kAccepted) {
@@ -76,7 +76,7 @@ class Worker final : public Runner {
       }
     }
     journal_->loadingAdapter = -1;
-    if (!failures.empty()) throw Error("every adapter must accept a trivial rule, but:", failures);
+    if (!failures.empty()) throw Error("every adapter must ", setup_.smoke.operation == Operation::kParse ? "accept a trivial rule" : "sanitize a trivial fragment", ", but:", failures);
     return description;
   }
 

@@ -36,7 +36,7 @@ bool isPlainFile(const fs::path& path) { return fs::is_regular_file(fs::symlink_
 
 std::optional<uint64_t> contentAt(const fs::path& folder, const std::string& id) {
   const fs::path report = folder / (id + ".json");
-  if (!isPlainFile(report) || !isPlainFile(folder / (id + ".css"))) return std::nullopt;
+  if (!isPlainFile(report) || !isPlainFile(folder / sourceFileOf(id))) return std::nullopt;
   try {
     return contentOf(readJson(report));
   } catch (const Error&) {

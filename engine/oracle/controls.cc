@@ -4,6 +4,7 @@
 
 #include "engine/base/text.h"
 #include "engine/oracle/status.h"
+#include "engine/sanitize/judge.h"
 
 namespace fuzzer {
 namespace {
@@ -82,6 +83,7 @@ std::optional<Charge> chargeOn(const Control& control, const Answers& answers,
 }  // namespace
 
 std::vector<std::string> runControls(const Examiner& examiner) {
+  if (examiner.oracles().sanitizers) return sanitize::Judge(examiner.runner(), examiner.oracles()).runControls();
   std::vector<std::string> faults;
   for (const Control& control : allControls()) {
     if (!isOn(control.charge, examiner.oracles())) continue;

@@ -7,6 +7,7 @@
 #include "engine/meaning/outline.h"
 #include "engine/meaning/tree_difference.h"
 #include "engine/oracle/status.h"
+#include "engine/sanitize/judge.h"
 #include "engine/triage/fingerprint.h"
 
 namespace fuzzer {
@@ -19,6 +20,19 @@ std::string excerptAt(std::string_view text, uint32_t offset) {
   const uint32_t item = css::itemAt(tree, offset);
   if (item == tree.items().size()) return "";
   return abridged(trim(tree.text(tree.items()[item].ownTokens())), 200);
+}
+
+Objections examineSanitizer(const Paper& paper, const Examiner& examiner, Tally& tally) {
+  // An honest call on a deep nest can miss any short deadline.
+  Result result = examiner.call(paper, Patience::kFull);
+  // There is no markup that a sanitizer may refuse.
+  if (result.status == Status::kRejected) result.status = Status::kCrashed;
+  if (objects(result)) {
+    ++tally[judgedKey(Charge::kFails)];
+    return {failureOf(paper.exam, std::move(result))};
+  }
+  if (!result.output) return {};
+  return sanitize::Judge(examiner.runner(), examiner.oracles()).judge(paper.exam, paper.source, result, tally);
 }
 
 }  // namespace
@@ -156,6 +170,7 @@ std::vector<Operation> Examiner::operationsOf(size_t adapter) const {
   const auto subject = indexOfRole(runner_.adapters(), Role::kSubject);
   if (subject.value_or(adapter) != adapter) return {};
   std::vector<Operation> operations;
+  if (oracles_.sanitizers && runner_.adapters()[adapter].role != Role::kParser) operations.push_back(Operation::kSanitize);
   if (oracles_.meaning) operations.push_back(Operation::kOutline);
   if (oracles_.judgeOutput()) operations.push_back(Operation::kFormat);
   if (oracles_.roundtrip || (oracles_.meaning && oracles_.hasBrowser))
@@ -198,6 +213,10 @@ std::vector<Objections> Examiner::examineAll(std::span<const Paper> papers, Pati
   std::vector<std::pair<size_t, Script>> forBrowser;
   for (size_t index = 0; index < papers.size(); ++index) {
     const Paper& paper = papers[index];
+    if (paper.exam.operation == Operation::kSanitize) {
+      all[index] = examineSanitizer(paper, *this, tally);
+      continue;
+    }
     Result result = call(paper, patience);
     if (objects(result)) {
       const bool parses = paper.exam.operation != Operation::kParse &&
@@ -229,9 +248,10 @@ Objections Examiner::examine(const Paper& paper, Patience patience) const {
 }
 
 std::optional<Objection> Examiner::repeat(const Objection& wanted, const Paper& paper) const {
-  Result result = call(paper, hangs(wanted.result) ? Patience::kGlance : Patience::kShort);
   Objections found;
-  if (wanted.charge == Charge::kFails) {
+  if (paper.exam.operation == Operation::kSanitize) {
+    found = examine(paper, Patience::kFull);
+  } else if (Result result = call(paper, hangs(wanted.result) ? Patience::kGlance : Patience::kShort); wanted.charge == Charge::kFails) {
     if (objects(result)) found = {failureOf(paper.exam, std::move(result))};
   } else {
     const Script script(*this, paper, std::move(result), Patience::kShort);

@@ -21,7 +21,7 @@ struct Paper {
   std::string_view source;
 };
 
-// All under one charge, each with another symptom.
+// Each with another symptom, and for CSS all under one charge.
 using Objections = std::vector<Objection>;
 
 class Examiner {

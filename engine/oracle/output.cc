@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t kRespelledPercent = 10;
 // Keys of the tally.
+constexpr const char* kCasesForWriters = "cases for writers";
 constexpr const char* kCases = "cases";
 constexpr const char* kForBrowser = "cases for the browser";
 
@@ -71,11 +72,11 @@ void addOutputs(const std::vector<Case>& cases, const std::vector<Validity>& val
 std::vector<Finding> judgeChosen(std::vector<Case> cases, const Bench& bench) {
   const Examiner& examiner = bench.examiner;
   const Oracles& oracles = examiner.oracles();
-  if (!oracles.judgeOutput()) return judgeStatuses(std::move(cases), bench);
+  if (!oracles.judgeOutput() && !oracles.sanitizers) return judgeStatuses(std::move(cases), bench);
   bench.tally[kCases] += cases.size();
   std::vector<Validity> validities(cases.size());
   std::ranges::transform(cases, validities.begin(), [&](const Case& each) {
-    return examiner.referee().validityOf(each.source);
+    return oracles.sanitizers ? Validity::kValid : examiner.referee().validityOf(each.source);
   });
   FindingsByCase byCase(cases.size());
   std::vector<Results> parsed;
@@ -101,6 +102,14 @@ Tally judgedByCheck(const Tally& tally) {
   return judged;
 }
 
+Tally notesIn(const Tally& tally) {
+  Tally notes = tally;
+  std::erase_if(notes, [](const auto& each) { return !each.first.starts_with("note ") && !each.first.starts_with("skipped "); });
+  return notes;
+}
+
+bool hadWriters(const Tally& tally) { return tally.contains(kCasesForWriters); }
+
 std::vector<std::string> idleOracles(Tally tally, const Oracles& oracles) {
   constexpr uint64_t kEnoughCases = 50;
   const auto isIdle = [&](const char* offered, std::initializer_list<Charge> charges) {
@@ -110,6 +119,9 @@ std::vector<std::string> idleOracles(Tally tally, const Oracles& oracles) {
   };
   using enum Charge;
   std::vector<std::string> idle;
+  // Nearly all of a sanitizer's output can be judged.
+  if (oracles.sanitizers && (tally[judgedKey(kFails)] + tally[judgedKey(kBreaksPolicy)]) * 10 < tally[kCasesForWriters] * 9)
+    idle.emplace_back("policy");
   if (oracles.roundtrip && isIdle(kCases, {kWritesInvalid})) idle.emplace_back("roundtrip");
   if (oracles.meaning && isIdle(kCases, {kMisparses, kChangesTree, kChangesMeaning})) {
     idle.emplace_back("meaning");

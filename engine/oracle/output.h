@@ -5,15 +5,16 @@
 
 namespace fuzzer {
 
-// Counted if a tool has a format or a transform for the oracles to judge.
-inline constexpr const char* kCasesForWriters = "cases for writers";
-
 // A case gives one finding for the parsers' statuses, one for a respelling that changes them, and
 // one for each exam whose output is wrong.
 std::vector<Finding> judgeChosen(std::vector<Case> cases, const Bench& bench);
 
 // How many outputs each check has judged, by its name.
 Tally judgedByCheck(const Tally& tally);
+// What the oracles saw and did not object to, or had to skip.
+Tally notesIn(const Tally& tally);
+// Whether any tool could write output for them to judge.
+bool hadWriters(const Tally& tally);
 // The oracles that judged next to none of the cases that they were given.
 std::vector<std::string> idleOracles(Tally tally, const Oracles& oracles);
 

@@ -6,6 +6,8 @@
 #include "engine/css/blank.h"
 #include "engine/generate/tool_options.h"
 #include "engine/reduce/validity_guard.h"
+#include "engine/sanitize/markup_passes.h"
+#include "engine/sanitize/policy.h"
 
 namespace fuzzer::reduce {
 namespace {
@@ -36,8 +38,9 @@ std::string excerptOf(std::string_view source, const std::vector<uint32_t>& offs
 
 Objection dropOptions(Objection objection, std::string_view source, const Examiner& examiner,
                       Safeguards safeguards) {
-  for (bool gained = true; std::exchange(gained, false);) {
-    for (std::string& options : simplerOptions(objection.exam.options, safeguards)) {
+  for (bool gained = !examiner.oracles().isPolicyFixed; std::exchange(gained, false);) {
+    const Exam& own = objection.exam;
+    for (std::string& options : own.operation == Operation::kSanitize ? sanitize::simplerPolicies(own.options) : simplerOptions(own.options, safeguards)) {
       Exam exam = objection.exam;
       exam.options = std::move(options);
       auto again = examiner.repeat(objection, {exam, source});
@@ -54,7 +57,7 @@ Objection dropOptions(Objection objection, std::string_view source, const Examin
 
 Objection simplifyExam(Objection objection, std::string_view source, const Examiner& examiner) {
   const Exam parsing{objection.exam.adapter};
-  if (objection.charge == Charge::kFails && objection.exam != parsing) {
+  if (objection.charge == Charge::kFails && objection.exam != parsing && objection.exam.operation != Operation::kSanitize) {
     if (auto again = examiner.repeat(objection, {parsing, source})) return std::move(*again);
   }
   return dropOptions(std::move(objection), source, examiner, Safeguards::kKept);
@@ -62,12 +65,14 @@ Objection simplifyExam(Objection objection, std::string_view source, const Exami
 
 Reduced reduceObjection(Objection objection, std::string source, const Examiner& examiner,
                         Limits limits) {
-  ValidityGuard guard(examiner.referee(), source);
+  const bool isMarkup = objection.exam.operation == Operation::kSanitize;
+  std::optional<ValidityGuard> guard;
+  if (!isMarkup) guard.emplace(examiner.referee(), source);
   const auto holdsOn = [&](std::string_view text) {
     auto again =
-        guard.admits(text) ? examiner.repeat(objection, {objection.exam, text}) : std::nullopt;
+        !guard || guard->admits(text) ? examiner.repeat(objection, {objection.exam, text}) : std::nullopt;
     if (!again) return false;
-    guard.raise(text);
+    if (guard) guard->raise(text);
     objection = std::move(*again);
     return true;
   };
@@ -77,14 +82,15 @@ Reduced reduceObjection(Objection objection, std::string source, const Examiner&
         isSimpler(excerpt, source) && holdsOn(excerpt))
       source = std::move(excerpt);
   }
-  if (!source.ends_with('\n') && holdsOn(source + '\n')) source += '\n';
+  if (!isMarkup && !source.ends_with('\n') && holdsOn(source + '\n')) source += '\n';
   uint64_t attempts = 0;
   // Fewer options may let more text go, and the other way round.
   for (bool isFirst = true;; isFirst = false) {
     const Exam before = objection.exam;
-    objection = simplifyExam(std::move(objection), source, examiner);
+    // A policy has many parts, and each is cheaper to try on small markup.
+    if (!isFirst || !isMarkup) objection = simplifyExam(std::move(objection), source, examiner);
     if (!isFirst && (objection.exam == before || limits.maxAttempts != 0)) break;
-    Reducer reducer(source, limits);
+    Reducer reducer(source, limits, isMarkup ? sanitize::markupPasses() : allPasses());
     while (const auto candidate = reducer.next()) {
       if (holdsOn(*candidate)) reducer.accept();
     }

@@ -26,9 +26,9 @@ bool isSimpler(std::string_view a, std::string_view b) {
   return std::ranges::lexicographical_compare(a, b, {}, rankOf, rankOf);
 }
 
-Reducer::Reducer(std::string text, Limits limits)
+Reducer::Reducer(std::string text, Limits limits, std::span<const Pass> passes)
     : best_(std::move(text)),
-      limits_(limits),
+      limits_(limits), passes_(passes),
       ending_(best_.ends_with('\n') ? "\n" : ""),
       tree_(best_),
       edits_(tree_) {
@@ -37,10 +37,10 @@ Reducer::Reducer(std::string text, Limits limits)
 
 void Reducer::propose() {
   edits_ = Edits(tree_);
-  const Pass& pass = allPasses()[pass_];
+  const Pass& pass = passes_[pass_];
   // A bug that needs such depth is a stack overflow. Every level is then needed, and trying each
   // would take quadratic time to show it, so only the largest cuts are tried.
-  const bool isAbyss = tree_.depth() > kAbyssDepth;
+  const bool isAbyss = passes_.data() == allPasses().data() && tree_.depth() > kAbyssDepth;
   const bool cutsWhole = pass.propose == collapseNests || pass.propose == deleteItems;
   if (pass.depth <= limits_.depth && (cutsWhole || !isAbyss)) pass.propose(tree_, edits_);
   if (isAbyss) edits_.truncate(kAbyssEdits);
@@ -50,8 +50,8 @@ std::optional<std::string_view> Reducer::next() {
   while (limits_.maxAttempts == 0 || attempts_ < limits_.maxAttempts) {
     if (edit_ >= edits_.size()) {
       passesWithoutGain_ = std::exchange(gained_, false) ? 0 : passesWithoutGain_ + 1;
-      if (passesWithoutGain_ >= allPasses().size()) break;
-      pass_ = (pass_ + 1) % allPasses().size();
+      if (passesWithoutGain_ >= passes_.size()) break;
+      pass_ = (pass_ + 1) % passes_.size();
       edit_ = 0;
       propose();
       continue;

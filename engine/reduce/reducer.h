@@ -30,7 +30,7 @@ bool isSimpler(std::string_view a, std::string_view b);
 class Reducer {
  public:
   // `text` is taken to pass.
-  Reducer(std::string text, Limits limits);
+  Reducer(std::string text, Limits limits, std::span<const Pass> passes = allPasses());
   Reducer(const Reducer&) = delete;
 
   // Nothing once no pass improves on the best text, or the attempts have run out.
@@ -47,6 +47,7 @@ class Reducer {
 
   std::string best_;
   Limits limits_;
+  std::span<const Pass> passes_;
   std::string_view ending_;
   css::Tree tree_;
   Edits edits_;

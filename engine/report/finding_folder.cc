@@ -23,11 +23,13 @@ void linkOrCopy(const fs::path& from, const fs::path& to) {
 
 }  // namespace
 
+std::string sourceFileOf(const std::string& id) { return id + (id.starts_with("html-") ? ".html" : ".css"); }
+
 bool isFindingFile(const fs::path& file, bool isRoundTrip) {
   const std::string stem = file.stem();
   const auto parts = split(stem, "-");
-  return (file.extension() == ".css" || file.extension() == ".json") && parts.size() >= 3 &&
-         parts[0] == "css" && parts[2].size() == 10 &&
+  return (file.filename() == sourceFileOf(stem) || file.extension() == ".json") && parts.size() >= 3 &&
+         (parts[0] == "css" || parts[0] == "html") && parts[2].size() == 10 &&
          (stem.ends_with("-roundtrip") || stem.ends_with("-crash")) == isRoundTrip;
 }
 
@@ -51,7 +53,7 @@ void FindingFolder::setEnvelope(const Json& envelope) {
 
 FindingPaths FindingFolder::pathsOf(const std::string& id) const {
   const std::string stem = path_ / id;
-  return {stem + ".json", stem + ".css"};
+  return {stem + ".json", path_ / sourceFileOf(id)};
 }
 
 FindingPaths FindingFolder::write(const std::string& id, std::string_view source,
@@ -70,7 +72,7 @@ FindingPaths FindingFolder::write(const std::string& id, std::string_view source
 
 void FindingFolder::adopt(const fs::path& folder, const std::string& id) {
   const FindingPaths paths = pathsOf(id);
-  linkOrCopy(folder / (id + ".css"), paths.css);
+  linkOrCopy(folder / sourceFileOf(id), paths.css);
   linkOrCopy(folder / (id + ".json"), paths.json);
   ids_.push_back(id);
 }

@@ -15,6 +15,9 @@ inline constexpr const char* kDoubtsFile = "doubts.json";
 inline constexpr const char* kHuntState = "hunt-state.json";
 inline constexpr const char* kRoundTripSummary = "roundtrip-summary.json";
 
+// The name of the file that holds a finding's text.
+std::string sourceFileOf(const std::string& id);
+
 struct FindingPaths {
   std::string json;
   std::string css;

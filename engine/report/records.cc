@@ -43,10 +43,12 @@ void addExam(Json& row, const Objection& objection) {
 
 }  // namespace
 
+std::string_view syntaxOf(const Case& testCase) { return testCase.options.sanitize.empty() ? "css" : "html"; }
+
 std::string caseId(const Case& testCase) {
   std::array<char, 16> digits{};
   char* end = std::to_chars(digits.begin(), digits.end(), testCase.seed, 36).ptr;
-  return cat("css-", std::string_view(digits.data(), end), '-',
+  return cat(syntaxOf(testCase), '-', std::string_view(digits.data(), end), '-',
              hexHashOf(testCase.source).substr(0, 10));
 }
 
@@ -63,11 +65,11 @@ Json toJson(const Case& testCase, const RunSeed& runSeed) {
   Json row = objectFor(6);
   row["id"] = caseId(testCase);
   row["seed"] = runSeed.spell(testCase.seed);
-  row["syntax"] = "css";
+  row["syntax"] = syntaxOf(testCase);
   row["source"] = testCase.source;
   row["tags"] = testCase.tags;
   row["specRefs"] = testCase.specRefs;
-  for (const Operation operation : {Operation::kFormat, Operation::kTransform}) {
+  for (const Operation operation : {Operation::kFormat, Operation::kTransform, Operation::kSanitize}) {
     if (const std::string options = testCase.options.of(operation); !options.empty())
       row["options"][nameOf(operation)] = parseOptions(options);
   }

@@ -87,7 +87,7 @@ void Diagnoser::remember(const Signature& signature) {
 
 Diagnosis Diagnoser::diagnose(const Observation& observation) {
   const auto& [source, results, family, objections] = observation;
-  Diagnosis diagnosis{referee_.judge(source)};
+  Diagnosis diagnosis{examiner_.oracles().sanitizers ? Verdict{Validity::kUnknown} : referee_.judge(source)};
   const bool isValid = diagnosis.verdict.validity == Validity::kValid;
   if (!objections.empty()) {
     std::vector<Failure> failures;
@@ -217,11 +217,12 @@ std::string Diagnoser::explainAll(std::vector<Failure> failures, std::vector<Pro
 std::optional<Diagnoser::Explanation> Diagnoser::recognize(const Failure& failure) {
   const std::vector<Signature>& signatures = known_[failure.symptom()];
   if (signatures.empty()) return std::nullopt;
-  const auto atoms = atomsOfItems(css::Tree(failure.source));
+  std::vector<std::vector<std::string>> atoms;
   for (const Signature& signature : signatures) {
     // Chromium may only have had a poor example, so now and then it gets another.
     if (signature.cause.ends_with(kDoubtSuffix) && hashOf(failure.source) % 4 == 0) continue;
     if (signature.clues.anchor.empty()) return Explanation{signature.cause, itemsNamedBy(failure)};
+    if (atoms.empty()) atoms = atomsOfItems(css::Tree(failure.source));
     std::vector<uint32_t> items = signature.clues.find(atoms);
     if (items.empty()) continue;
     auto behind = failuresOn(failure.objection.exam, without(failure, items), failure.isValid);
@@ -235,6 +236,7 @@ std::optional<Diagnoser::Explanation> Diagnoser::recognize(const Failure& failur
 }
 
 Diagnoser::Explanation Diagnoser::discover(const Failure& failure) {
+  if (examiner_.oracles().sanitizers) return discoverInMarkup(failure);
   auto [cause, identity, clues, isKnownBySymptom] =
       isAboutOutput(failure) ? discoverWrongOutput(failure, examiner_)
                              : discoverFailure(failure, examiner_, inquiry_);
@@ -259,6 +261,14 @@ Diagnoser::Explanation Diagnoser::discover(const Failure& failure) {
   if (isReusable) learn({failure.symptom(), std::move(clues), cause.id});
   if (isNew) discoveries_.causes.push_back(std::move(cause));
   return explanation;
+}
+
+Diagnoser::Explanation Diagnoser::discoverInMarkup(const Failure& failure) {
+  Discovery discovery = discoverSanitizerFlaw(failure, examiner_);
+  Cause& cause = discoveries_.causes.emplace_back(std::move(discovery.cause));
+  cause.id = cat(idOf(cause, discovery.identity), cause.confirmation == Confirmation::kDoubted ? kDoubtSuffix : "");
+  learn({failure.symptom(), {}, cause.id});
+  return {cause.id};
 }
 
 // The offset of the first of `items` that the failure needs. If the clues found none that matter,

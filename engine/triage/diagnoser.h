@@ -38,6 +38,7 @@ class Diagnoser {
   std::string explainAll(std::vector<Failure> failures, std::vector<Problem>& problems);
   std::optional<Explanation> recognize(const Failure& failure);
   Explanation discover(const Failure& failure);
+  Explanation discoverInMarkup(const Failure& failure);
   std::string without(const Failure& failure, const std::vector<uint32_t>& items) const;
   std::vector<Failure> failuresOn(const Exam& exam, const std::string& source, bool isValid) const;
   uint32_t locate(const Failure& failure, std::vector<uint32_t>& items) const;

@@ -43,5 +43,7 @@ bool namesItsSite(const Result& result);
 Discovery discoverFailure(const Failure& failure, const Examiner& examiner, Inquiry inquiry);
 // The tool misparses, or writes what it should not.
 Discovery discoverWrongOutput(const Failure& failure, const Examiner& examiner);
+// Whatever a sanitizer does wrong. The cause comes with its verdict and its confirmation.
+Discovery discoverSanitizerFlaw(const Failure& failure, const Examiner& examiner);
 
 }  // namespace fuzzer

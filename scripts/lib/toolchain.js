@@ -11,6 +11,7 @@ const CONDA_PACKAGES = {
   lint: ["clang-tools=22.1.0"],
   workflows: ["actionlint=1.7.12", "shellcheck=0.11.0"],
   parallel: ["parallel=20260922"],
+  age: ["age=1.3.1"],
   cmake: ["cmake>=3.22", "ninja"],
   rust: ["rust=1.96.0"],
 };
