@@ -20,7 +20,7 @@ constexpr auto kWhitespaces = std::to_array<std::string_view>(
 constexpr auto kComments = std::to_array<std::string_view>({"/**/", "/* c */", "/***/", "/*{*/"});
 
 // Where a token stands, which decides what may be done to it.
-enum class Role : uint8_t {
+enum class TokenRole : uint8_t {
   kVerbatim,  // Nothing.
   kOther,     // Escapes, quotes, and the space around it.
   kCaseless,  // Letter case as well.
@@ -42,29 +42,29 @@ bool declaresOwnName(const Tree& tree, const Item& declaration) {
          tree.is(tree.items()[outer].tokens.begin, kAtKeyword, "font-feature-values");
 }
 
-std::vector<Role> rolesOf(const Tree& tree) {
-  std::vector<Role> roles(tree.size(), Role::kOther);
-  const auto assign = [&roles](css::Range range, Role role) {
+std::vector<TokenRole> rolesOf(const Tree& tree) {
+  std::vector<TokenRole> roles(tree.size(), TokenRole::kOther);
+  const auto assign = [&roles](css::Range range, TokenRole role) {
     std::fill(roles.begin() + range.begin, roles.begin() + range.end, role);
   };
   for (const Item& item : tree.items()) {
     const uint32_t first = item.tokens.begin;
     if (keepsItsText(tree, item)) {
-      assign({first, item.hasBlock() ? item.block : item.tokens.end}, Role::kVerbatim);
+      assign({first, item.hasBlock() ? item.block : item.tokens.end}, TokenRole::kVerbatim);
       // Nothing may come between the value and the brace that ends it, either.
-      if (item.tokens.end < tree.size()) roles[item.tokens.end] = Role::kVerbatim;
+      if (item.tokens.end < tree.size()) roles[item.tokens.end] = TokenRole::kVerbatim;
     } else if (item.kind == ItemKind::kDeclaration) {
-      roles[first] = declaresOwnName(tree, item) ? Role::kOther : Role::kCaseless;
-      assign(item.head, Role::kValue);
-      assign({item.head.end, item.tokens.end}, Role::kCaseless);
+      roles[first] = declaresOwnName(tree, item) ? TokenRole::kOther : TokenRole::kCaseless;
+      assign(item.head, TokenRole::kValue);
+      assign({item.head.end, item.tokens.end}, TokenRole::kCaseless);
     } else if (item.kind == ItemKind::kAtRule && !tree.isDashed(first)) {
-      roles[first] = Role::kCaseless;
+      roles[first] = TokenRole::kCaseless;
     }
   }
   // A comment before the quote would turn `url("a")` into a bad url.
   for (uint32_t at = 0; at < tree.size(); ++at) {
     if (!tree.is(at, kFunction, "url")) continue;
-    assign({at + 1, tree.skipTrivia(tree.inside(at)) + 1}, Role::kVerbatim);
+    assign({at + 1, tree.skipTrivia(tree.inside(at)) + 1}, TokenRole::kVerbatim);
   }
   return roles;
 }
@@ -78,10 +78,10 @@ class Respeller {
   Respeller(const Tree& tree, Random& random) : tree_(tree), random_(random) {}
 
   std::string run() && {
-    const std::vector<Role> roles = rolesOf(tree_);
+    const std::vector<TokenRole> roles = rolesOf(tree_);
     const size_t percent = random_.between(8, 30);
     for (; at_ < tree_.size(); ++at_) {
-      if (roles[at_] == Role::kVerbatim || !random_.percent(percent)) {
+      if (roles[at_] == TokenRole::kVerbatim || !random_.percent(percent)) {
         out_ += tree_.text(at_);
       } else if (random_.percent(15)) {
         out_.append(random_.pick(kComments)).append(tree_.text(at_));
@@ -103,7 +103,7 @@ class Respeller {
     return cat(beforeValue(), other, slice(token().valueEnd, token().end));
   }
 
-  std::string respelled(Role role) {
+  std::string respelled(TokenRole role) {
     std::string text(tree_.text(at_));
     // An escape may swallow the whitespace after it.
     if (token().isEscaped || (at_ > 0 && tree_[at_ - 1].isEscaped)) return text;
@@ -119,22 +119,22 @@ class Respeller {
       case kIdent:
       case kAtKeyword:
       case kHash:
-        return respelledName(role == Role::kCaseless);
+        return respelledName(role == TokenRole::kCaseless);
       case kFunction:
         return isPlainQuotedUrl() ? unquotedUrl()
-                                  : respelledName(role == Role::kValue && !tree_.isDashed(at_));
+                                  : respelledName(role == TokenRole::kValue && !tree_.isDashed(at_));
       case kString:
         return respelledString();
       case kUrl:
         return random_.percent(50) ? withValue(cat(' ', value(), ' '))
                                    : cat("url(\"", value(), "\")");
       case kDimension:
-        if (random_.percent(40)) return respelledName(role == Role::kValue);
+        if (random_.percent(40)) return respelledName(role == TokenRole::kValue);
         [[fallthrough]];
       case kNumber:
       case kPercentage:
         // In a prelude the form can matter: `2n + 1` is An+B, and `2n + +1` is not.
-        if (role != Role::kValue) return text;
+        if (role != TokenRole::kValue) return text;
         return cat(respelledNumber(), slice(token().valueBegin, token().end));
       default:
         return text;

@@ -21,11 +21,8 @@ struct Paper {
   std::string_view source;
 };
 
-// All under one charge, each with another symptom.
+// Each with another symptom, and for CSS all under one charge.
 using Objections = std::vector<Objection>;
-
-// The key under which an examiner counts the outputs that a check could judge.
-std::string judgedKey(Charge charge);
 
 class Examiner {
  public:
