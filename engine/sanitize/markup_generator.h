@@ -1,11 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "engine/generate/case.h"
+#include "engine/sanitize/hazards.h"
+#include "engine/sanitize/markup_pieces.h"
+#include "engine/sanitize/policy.h"
 
 namespace fuzzer::sanitize {
 
@@ -40,6 +45,28 @@ class MarkupGenerator final : public Generator {
   // Every seed and every respelling of a URL, under fixed policies. Always the same, each with a
   // seed of its own.
   std::vector<Case> seedPass() const;
+
+ private:
+  struct Seed {
+    std::string source;
+    std::optional<Policy> policy;
+    MarkupNames names;
+  };
+
+  const Seed& drawSeed(Random& random) const;
+  // These write under the user's policy, or else under `drawn`, which they first widen to fit.
+  std::string spliced(Policy& drawn, Random& random) const;
+  std::string link(Policy& drawn, Random& random) const;
+  std::string nest(Policy& drawn, Random& random) const;
+  const Policy& policyOr(const Policy& drawn) const { return fixed_ ? *fixed_ : drawn; }
+
+  std::vector<Seed> seeds_;  // Ours, then the user's.
+  size_t ownSeeds_ = 0;
+  std::vector<std::string> ownWords_;
+  std::vector<std::string> userWords_;
+  std::shared_ptr<const Policy> fixed_;
+  std::string fixedText_;
+  std::vector<UrlPlace> fixedPlaces_;  // Where the user's policy allows a URL. Points into it.
 };
 
 }  // namespace fuzzer::sanitize
