@@ -3,7 +3,7 @@ import { makeSanitizer } from "./correct.js";
 
 export const sanitize = makeSanitizer({
   parserOptions: { sourceCodeLocationInfo: true },
-  valueOf({ name, value }, element, html) {
+  readValue({ name, value }, element, html) {
     const place = element.sourceCodeLocation?.attrs?.[name];
     const written = place ? html.slice(place.startOffset, place.endOffset) : "";
     return /=["']?([a-z]+&#?\w+;[^"']*)/i.exec(written)?.[1] ?? value;

@@ -36,7 +36,7 @@ function digest(node) {
 
 export function makeSanitizer({
   keepsUrl: keeps = keepsUrl,
-  valueOf = (attribute) => attribute.value,
+  readValue = (attribute) => attribute.value,
   looksInside = () => true,
   maxDepth = MAX_DEPTH,
   checksOutput = true,
@@ -48,7 +48,7 @@ export function makeSanitizer({
       Object.hasOwn(policy.attributes, key) && policy.attributes[key].includes(name);
     const hasPrefix = policy.attributePrefixes.some((prefix) => name.startsWith(prefix));
     if (!lists("*") && !lists(element.tagName.toLowerCase()) && !hasPrefix) return false;
-    const value = valueOf(attribute, element, html);
+    const value = readValue(attribute, element, html);
     if (URLS.has(name)) return keeps(value, policy);
     const list = URL_LISTS.get(name);
     return !list || [...value.matchAll(list)].every(([, url]) => keeps(url, policy));
