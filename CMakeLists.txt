@@ -38,7 +38,7 @@ add_custom_target(rust
   COMMAND ${CMAKE_COMMAND} -DCARGO=${CARGO} -DOUT=${rust_dir} -DCHECKOUT=${OXC_CSS_PARSER_DIR}
           -P ${PROJECT_SOURCE_DIR}/adapters/rust/build.cmake
   COMMENT "Building the Rust library"
-  BYPRODUCTS ${rust_dir}/release/libcss_fuzzer_rust.a ${rust_dir}/oxc_release.h
+  BYPRODUCTS ${rust_dir}/release/libcss_fuzzer_rust.a ${rust_dir}/oxc_release.h ${rust_dir}/ammonia_release.h
   VERBATIM)
 
 # The engine.

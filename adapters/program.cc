@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/base/json.h"
 #include "engine/lanes/child.h"
+#include "engine/sanitize/policy.h"
 
 namespace fuzzer {
 namespace {
@@ -19,10 +20,25 @@ std::optional<Result> resultOfReply(const Json& reply) {
   if (!status || status == Status::kTimedOut) return std::nullopt;
   Result result{*status, textAt(reply, "message")};
   if (reply.contains("transformedSource")) result.output = textAt(reply, "transformedSource");
+  if (reply.contains("sanitized")) {
+    if (!reply["sanitized"].is_string()) return std::nullopt;
+    result.output = textAt(reply, "sanitized");
+  }
   if (const auto errors = reply.find("recoverableErrors"); errors != reply.end()) {
     result.recoverableErrors = errors->is_number() ? errors->get<uint32_t>() : errors->size();
   }
   return result;
+}
+
+std::string requestLine(Operation operation, std::string_view source, std::string_view options) {
+  std::string line =
+      cat(R"({"operation":")", nameOf(operation), R"(","source":)", jsonLine(source));
+  if (operation == Operation::kSanitize) {
+    line += cat(R"(,"policy":)", options.empty() ? sanitize::Policy().text() : options);
+  } else if (!options.empty()) {
+    line += cat(R"(,"options":)", jsonLine(Json::parse(options)));
+  }
+  return line + "}\n";
 }
 
 class OxcDriverAdapter final : public Adapter {
@@ -53,9 +69,7 @@ class ProgramAdapter final : public Adapter {
   bool offers(Operation operation) const override { return operation != Operation::kOutline; }
 
   Result run(Operation operation, std::string_view source, std::string_view options) override {
-    Json fields = {{"operation", nameOf(operation)}, {"source", source}};
-    if (!options.empty()) fields["options"] = Json::parse(options);
-    const std::string request = jsonLine(fields) + '\n';
+    const std::string request = requestLine(operation, source, options);
     // A line that nobody asked for would be taken for this call's reply, and shift all later ones.
     if (child_ && child_->hasOutput()) child_.reset();
     // As in a lane, a failure counts only if it is the first thing that a new process does.

@@ -13,7 +13,8 @@ namespace fuzzer {
 std::unique_ptr<Adapter> makeOxcDriverAdapter(const std::string& path);
 
 // One long-lived shell command, run in `folder`, that answers each line `{operation, source}` with
-// a line `{status, message?, transformedSource?, version?}`.
+// a line `{status, message?, transformedSource?, version?}`. A sanitizer also gets `policy`, and
+// answers with `sanitized`.
 std::unique_ptr<Adapter> makeProgramAdapter(const std::string& command, const std::string& folder);
 
 }  // namespace fuzzer

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "adapters/ammonia.h"
 #include "adapters/js/bridge.h"
 #include "adapters/oxc.h"
 #include "adapters/program.h"
@@ -31,6 +32,10 @@ std::string textOf(Napi::Value value) {
 Result resultOf(Napi::Value answer) {
   if (answer.IsUndefined()) return {};
   if (answer.IsString() || answer.IsTypedArray()) return {.output = textOf(answer)};
+  if (answer.IsArray()) {
+    const auto parts = answer.As<Napi::Array>();
+    return {.output = textOf(parts.Get(0U)), .tree = textOf(parts.Get(1U))};
+  }
   const auto failure = answer.As<Napi::Object>();
   return {statusNamed(textOf(failure["status"])).value_or(Status::kCrashed),
           textOf(failure["message"])};
@@ -117,6 +122,7 @@ class JsAdapter final : public Adapter {
 };
 
 std::unique_ptr<Adapter> NodeHost::load(const AdapterSpec& spec) {
+  if (spec.kind == "ammonia") return makeAmmoniaAdapter();
   if (spec.kind == "oxc") return makeOxcAdapter();
   if (spec.kind == "oxc-driver") return makeOxcDriverAdapter(spec.location);
   if (spec.kind == "program") return makeProgramAdapter(spec.location, spec.folder);

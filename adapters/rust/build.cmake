@@ -1,4 +1,4 @@
-# Builds the Rust library into OUT, and writes OUT/oxc_release.h to say which OXC is in it.
+# Builds the Rust library into OUT, and writes headers there that say which OXC and ammonia are in it.
 # Run with `cmake -DCARGO=... -DOUT=... -DCHECKOUT=... -P`, on every build: cargo knows what is stale.
 cmake_minimum_required(VERSION 3.22)
 
@@ -30,6 +30,9 @@ if(EXISTS "${CHECKOUT}/Cargo.toml")
                   OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 endif()
 
+# Node has an ada of its own, whose calls must not reach ours.
+set(ENV{CXXFLAGS} "$ENV{CXXFLAGS} -fvisibility=hidden")
+
 # OXC declares the newest Rust, and builds with releases some months older.
 execute_process(
   COMMAND "${CARGO}" build --quiet --release ${locked} --ignore-rust-version --manifest-path
@@ -39,3 +42,5 @@ file(READ "${crate}/Cargo.lock" lock)
 string(REGEX MATCH "name = \"oxc-css-parser\"[\r\n]+version = \"([^\"]+)\"" _ "${lock}")
 file(CONFIGURE OUTPUT "${OUT}/oxc_release.h"
      CONTENT "#define OXC_VERSION \"${CMAKE_MATCH_1}\"\n#define OXC_COMMIT \"${commit}\"\n")
+string(REGEX MATCH "name = \"ammonia\"[\r\n]+version = \"([^\"]+)\"" _ "${lock}")
+file(CONFIGURE OUTPUT "${OUT}/ammonia_release.h" CONTENT "#define AMMONIA_VERSION \"${CMAKE_MATCH_1}\"\n")

@@ -32,6 +32,28 @@ struct CssFuzzerOxcOutcome {
 CssFuzzerOxcOutcome css_fuzzer_oxc_parse(CssFuzzerSlice source, CssFuzzerSink message,
                                          const CssFuzzerSink* outline);
 
+// html5ever's tree of a `div` fragment with scripting on, in the form of engine/sanitize/tree.h.
+// False if it panicked.
+bool css_fuzzer_html_parse(CssFuzzerSlice html, CssFuzzerSink tree);
+
+// The scheme that ada reads, without its colon; nothing for a relative URL. False if it is no URL.
+bool css_fuzzer_url_scheme(CssFuzzerSlice url, CssFuzzerSink scheme);
+
+// In each list, a zero byte ends each name.
+struct CssFuzzerAmmoniaPolicy {
+  CssFuzzerSlice tags;
+  CssFuzzerSlice attributes;  // A tag or "*", then an attribute, and so on.
+  CssFuzzerSlice attributePrefixes;
+  CssFuzzerSlice schemes;
+  CssFuzzerSlice removeWithContent;  // None of `tags`.
+  bool relativeUrls;
+  bool comments;
+};
+
+// False if ammonia panicked. `output` then gets the panic's text.
+bool css_fuzzer_ammonia_clean(CssFuzzerSlice html, const CssFuzzerAmmoniaPolicy* policy,
+                              CssFuzzerSink output);
+
 }  // extern "C"
 
 namespace fuzzer::rust {

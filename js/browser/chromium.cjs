@@ -1,6 +1,7 @@
 // One headless Chromium and its pages, started on demand and again when they are lost.
 "use strict";
 
+const { fragmentParser, treeWriter } = require("./page-markup.cjs");
 const { answerer } = require("./page-questions.cjs");
 const { trialRunner } = require("./page-trials.cjs");
 
@@ -28,7 +29,11 @@ const PAGE = `<!doctype html>
 <body style="opacity:0;overflow:hidden"><iframe sandbox="allow-same-origin" srcdoc="<!doctype html>"></iframe>`;
 
 const SCRIPT = `{
-  const methods = { answer: (${answerer})(), runTrial: (${trialRunner})() };
+  const methods = {
+    answer: (${answerer})(),
+    runTrial: (${trialRunner})(),
+    parseFragment: (${fragmentParser})((${treeWriter})(window)),
+  };
   globalThis.run = async (method, jobs) => {
     const answers = [];
     for (const job of JSON.parse(jobs)) {

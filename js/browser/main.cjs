@@ -19,7 +19,7 @@ let rememberedCharacters = 0;
 
 /**
  * The page's answer to each job, or null for a job that kills or stalls it when it runs alone.
- * @param {"answer" | "runTrial"} method
+ * @param {"answer" | "runTrial" | "parseFragment"} method
  * @param {unknown[]} jobs
  * @returns {Promise<unknown[]>}
  */
@@ -70,6 +70,7 @@ async function respond(line) {
     const request = JSON.parse(line);
     if (request.questions) return { answers: await answerAll(request.questions) };
     if (request.trials) return { answers: await runAll("runTrial", request.trials) };
+    if (request.fragments) return { answers: await runAll("parseFragment", request.fragments) };
     return { version: await chromium.version() };
   } catch (error) {
     return { error: /** @type {Error} */ (error).message };

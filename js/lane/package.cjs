@@ -14,6 +14,18 @@ const path = require("node:path");
  */
 
 /**
+ * A package that is too new for this Node fails on its syntax, its modules or a missing built-in.
+ * @param {NodeJS.ErrnoException} error
+ * @param {{ name: string, version: string, engines?: { node?: string } }} manifest
+ */
+function explained(error, { name, version, engines }) {
+  if (!engines?.node || error.code === "MODULE_NOT_FOUND") return error;
+  return new Error(
+    `${name} ${version} asks for Node ${engines.node}, and does not load in ${process.version}: ${error.message}`,
+  );
+}
+
+/**
  * A package's `exports` may hide its package.json from `require`, so we look for it ourselves.
  * @param {string} name
  * @param {string} location The package's own folder, or a project that has it installed; if empty,
@@ -32,7 +44,13 @@ function locatePackage(name, location, folder) {
     const manifest = own("./package.json");
     if (manifest.name !== name) continue;
     // Only a package with `exports` can refer to itself by name, whatever its folder is called.
-    const load = (subpath = "") => own((manifest.exports ? name : root) + subpath);
+    const load = (subpath = "") => {
+      try {
+        return own((manifest.exports ? name : root) + subpath);
+      } catch (error) {
+        throw explained(/** @type {NodeJS.ErrnoException} */ (error), manifest);
+      }
+    };
     return { name, version: manifest.version, load, require: own };
   }
   throw new Error(
@@ -42,4 +60,17 @@ function locatePackage(name, location, folder) {
   );
 }
 
-module.exports = { locatePackage };
+/**
+ * For a package that we do not depend on: the project's install, or else one beside us.
+ * @type {typeof locatePackage}
+ */
+function locateOptional(name, location, folder) {
+  try {
+    return locatePackage(name, location, folder);
+  } catch (error) {
+    if (location) throw error;
+    return locatePackage(name, "", "");
+  }
+}
+
+module.exports = { locateOptional, locatePackage };

@@ -1,23 +1,26 @@
 // Puts a tool into the form that adapters/js/node_host.cc calls.
 "use strict";
 
-const { locatePackage } = require("./package.cjs");
+const { locateOptional, locatePackage } = require("./package.cjs");
+
+const OPTIONAL = ["dompurify", "sanitize-html", "xss"];
 
 /**
  * A tool accepts by returning, with its output if it has one. It objects by throwing, or with a
- * verdict.
- * @typedef {string | Uint8Array | void | { status: string, message: string }} Answer
+ * verdict. A sanitizer may give a pair: its output, and the tree that it judged.
+ * @typedef {string | Uint8Array | void | [string, string] | { status: string, message: string }} Answer
  * @typedef {(css: string, options?: object) => Answer | Promise<Answer>} Operation
  * @typedef {(css: string, optionsJson?: string) => Answer | Promise<Answer>} GuardedOperation
  * @typedef {object} Tool
- * @property {Operation} parse
+ * @property {Operation} [parse]
  * @property {Operation} [format]
  * @property {Operation} [transform]
  * @property {Operation} [outline]
+ * @property {GuardedOperation} [sanitize] Gets the policy as JSON, so that it can cache by it.
  * @property {(error: Error) => boolean} isRejection Other errors are crashes.
  * @property {{ name: string, version: string }} [release] If not that of the package.
  *
- * @typedef {(installed: import("./package.cjs").Installed) => Tool} MakeTool
+ * @typedef {(installed: import("./package.cjs").Installed, folder: string) => Tool | Promise<Tool>} MakeTool
  * @typedef {{ packageName: string, version: string, operations: (GuardedOperation | undefined)[] }} LoadedTool
  */
 
@@ -32,11 +35,12 @@ function messageOf(error) {
 }
 
 /**
- * @param {Operation | undefined} operation
+ * @param {((source: string, options?: any) => Answer | Promise<Answer>) | undefined} operation
  * @param {Tool["isRejection"]} isRejection
+ * @param {(json: string) => unknown} readOptions
  * @returns {GuardedOperation | undefined} One that never throws or rejects.
  */
-function guard(operation, isRejection) {
+function guard(operation, isRejection, readOptions = JSON.parse) {
   if (!operation) return undefined;
   /** @param {unknown} error */
   const failure = (error) => ({
@@ -45,7 +49,7 @@ function guard(operation, isRejection) {
   });
   return (css, options) => {
     try {
-      const answer = operation(css, options === undefined ? undefined : JSON.parse(options));
+      const answer = operation(css, options === undefined ? undefined : readOptions(options));
       return answer instanceof Promise ? answer.catch(failure) : answer;
     } catch (error) {
       return failure(error);
@@ -61,10 +65,14 @@ function guard(operation, isRejection) {
  */
 async function makeTool(kind, location, folder) {
   if (kind === "module") return require("./user-module.cjs").loadUserModule(location);
-  const installed = locatePackage(kind, location, folder);
+  const installed = (OPTIONAL.includes(kind) ? locateOptional : locatePackage)(
+    kind,
+    location,
+    folder,
+  );
   /** @type {MakeTool} */
   const make = require(`../tools/${kind.replace(/^@(.*)\/.*/, "$1")}.cjs`);
-  return { release: installed, ...make(installed) };
+  return { release: installed, ...(await make(installed, folder)) };
 }
 
 /**
@@ -73,12 +81,17 @@ async function makeTool(kind, location, folder) {
  */
 async function loadTool(...spec) {
   try {
-    const { release, parse, format, transform, outline, isRejection } = await makeTool(...spec);
+    const { release, parse, format, transform, outline, sanitize, isRejection } = await makeTool(
+      ...spec,
+    );
     return {
       packageName: release.name,
       version: release.version,
       // In the order of the engine's Operation.
-      operations: [parse, format, transform, outline].map((operation) => guard(operation, isRejection)),
+      operations: [
+        ...[parse, format, transform, outline].map((operation) => guard(operation, isRejection)),
+        guard(sanitize, isRejection, String),
+      ],
     };
   } catch (error) {
     return messageOf(error);

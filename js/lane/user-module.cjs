@@ -5,6 +5,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { inspect } = require("node:util");
+const { readPolicy } = require("./policy.cjs");
 
 /** @typedef {import("./tool.cjs").Answer} Answer */
 
@@ -58,27 +59,36 @@ async function loadUserModule(file) {
   // Other people's tools may well read their errors' stacks.
   Error.stackTraceLimit = 10;
   const loaded = await import(pathToFileURL(file).href);
-  const adapter = typeof loaded.default?.parse === "function" ? loaded.default : loaded;
-  if (typeof adapter.parse !== "function")
-    throw new Error(`${file} exports no function named parse`);
+  const adapter = [loaded.default, loaded].find(
+    (each) => typeof each?.parse === "function" || typeof each?.sanitize === "function",
+  );
+  if (!adapter) throw new Error(`${file} exports no function named parse or sanitize`);
 
   /** @type {(name: string, check: typeof checkParse) => import("./tool.cjs").Operation} */
-  const checked = (name, check) => (css, options = {}) => {
-    const value = name === "parse" ? adapter.parse(css) : adapter[name](css, options);
-    // A promise that we did not make may be any thenable.
-    return typeof value?.then === "function"
-      ? Promise.resolve(value).then((settled) => check(name, settled))
-      : check(name, value);
-  };
+  const checked =
+    (name, check) =>
+    (css, options = {}) => {
+      const value = name === "parse" ? adapter.parse(css) : adapter[name](css, options);
+      // A promise that we did not make may be any thenable.
+      return typeof value?.then === "function"
+        ? Promise.resolve(value).then((settled) => check(name, settled))
+        : check(name, value);
+    };
+  const sanitize = checked("sanitize", checkOutput);
   const manifest = manifestAbove(file);
   return {
     release: {
       name: String(manifest.name ?? path.basename(file)),
       version: String(adapter.version ?? manifest.version ?? ""),
     },
-    parse: checked("parse", checkParse),
+    parse: adapter.parse && checked("parse", checkParse),
     format: adapter.format && checked("format", checkOutput),
     transform: adapter.transform && checked("transform", checkOutput),
+    // Each call gets a policy of its own, which it is free to change.
+    sanitize:
+      adapter.sanitize &&
+      ((/** @type {string} */ html, /** @type {string | undefined} */ policy) =>
+        sanitize(html, readPolicy(policy))),
     /** @param {Error} error */
     isRejection: (error) =>
       error instanceof SyntaxError ||

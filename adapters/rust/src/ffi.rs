@@ -1,5 +1,7 @@
 //! The types that cross the C interface. Only C++ makes them, and each is valid for one call.
 
+use std::any::Any;
+use std::borrow::Cow;
 use std::ffi::c_void;
 
 #[repr(C)]
@@ -13,6 +15,10 @@ impl Slice {
         // SAFETY: `rust::slice` makes every slice, never null, from a live string view.
         unsafe { std::slice::from_raw_parts(self.data, self.size) }
     }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.bytes())
+    }
 }
 
 #[repr(C)]
@@ -24,5 +30,10 @@ pub struct Sink {
 impl Sink {
     pub fn append(&self, text: &str) {
         (self.append)(self.context, Slice { data: text.as_ptr(), size: text.len() });
+    }
+
+    pub fn append_panic(&self, panic: &(dyn Any + Send)) {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        self.append(formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("panic"));
     }
 }

@@ -1,8 +1,11 @@
 //! The Rust libraries that the engine uses, behind the C interface of `css_fuzzer_rust.h`.
 
 mod ffi;
+mod html;
 mod outline;
 mod oxc;
+mod sanitizer;
+mod url;
 
 use ffi::{Sink, Slice};
 

@@ -48,14 +48,12 @@ extern "C" fn css_fuzzer_oxc_parse(
     message: Sink,
     outline: Option<&Sink>,
 ) -> Outcome {
-    let source = String::from_utf8_lossy(source.bytes());
+    let source = source.text();
     ARENA.with_borrow_mut(|arena| {
         arena.reset();
         catch_unwind(AssertUnwindSafe(|| parse(arena, &source, &message, outline))).unwrap_or_else(
             |panic| {
-                let formatted = panic.downcast_ref::<String>().map(String::as_str);
-                message
-                    .append(formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("panic"));
+                message.append_panic(&*panic);
                 Outcome { status: Status::Panicked, recoverable_errors: 0 }
             },
         )
