@@ -2,9 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { build, cmakeFolder } from "./lib/build.js";
 import { root, run } from "./lib/shell.js";
-import { condaEnvironment, provideChromium } from "./lib/toolchain.js";
+import { condaEnvironment, provideChromium, provideTurbohtml } from "./lib/toolchain.js";
 
 provideChromium();
+provideTurbohtml();
 condaEnvironment("parallel");
 build(["all", "engine-tests"]);
 run(path.join(cmakeFolder, "engine-tests"), ["--gtest_brief=1"]);

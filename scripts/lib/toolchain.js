@@ -1,5 +1,5 @@
 // Fetches what the build needs into ignored folders, and only what is missing.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { hasProgram, root, run, stop } from "./shell.js";
@@ -98,4 +98,21 @@ export function provideChromium() {
   const advice = "Chromium could not be installed. Install it, or set CSS_FUZZER_CHROMIUM.";
   if (process.env.CI) stop(advice);
   console.error(`css-fuzzer: ${advice}`);
+}
+
+/** A Python with turbohtml, for the test of its example. Without one, that test is skipped. */
+export function provideTurbohtml() {
+  const prefix = path.join(root, ".toolchain", "turbohtml");
+  const requirement = "turbohtml==1.16.5";
+  if (!hasProgram("python3", 3, 11)) return;
+  try {
+    once(prefix, `${prefix} ${requirement}`, () => {
+      console.error(`Fetching ${requirement}`);
+      execFileSync("python3", ["-m", "venv", "--clear", prefix]);
+      execFileSync(`${prefix}/bin/pip`, ["install", "--quiet", "--only-binary=:all:", requirement]);
+    });
+  } catch {
+    fs.rmSync(prefix, { recursive: true, force: true });
+    console.error(`css-fuzzer: ${requirement} could not be installed`);
+  }
 }
