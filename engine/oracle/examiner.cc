@@ -73,7 +73,7 @@ class Examiner::Script {
   const std::string& output() const { return *result_.output; }
 
   bool applies(Charge charge) const {
-    const auto& [status, roundtrip, meaning, hasBrowser] = examiner_.oracles_;
+    const Oracles& on = examiner_.oracles_;
     const Operation operation = paper_.exam.operation;
     if (!hasOutput() || operation == Operation::kParse) return false;
     if (operation == Operation::kOutline) return charge == Charge::kMisparses;
@@ -81,11 +81,11 @@ class Examiner::Script {
       case Charge::kMisparses:
         return false;
       case Charge::kChangesTree:
-        return meaning && operation == Operation::kFormat;
+        return on.meaning && operation == Operation::kFormat;
       case Charge::kChangesMeaning:
-        return meaning && hasBrowser && operation == Operation::kTransform;
+        return on.meaning && on.hasBrowser && operation == Operation::kTransform;
       default:
-        return roundtrip;
+        return on.roundtrip;
     }
   }
 

@@ -15,7 +15,7 @@ constexpr uint32_t kOutlineIndents = 16;
 constexpr std::string_view kVoidTags =
     "area base basefont bgsound br col embed frame hr img input keygen link meta param source "
     "track wbr";
-constexpr std::string_view kRawTextTags =
+constexpr std::string_view kUnescapedTags =
     "iframe noembed noframes noscript plaintext script style xmp";
 
 bool isHtmlAmong(const Node& node, std::string_view names) {
@@ -131,7 +131,7 @@ std::string Tree::markup() const {
       open.push_back(&node);
     } else if (node.kind == NodeKind::kComment) {
       out.append("<!--").append(node.text).append("-->");
-    } else if (!open.empty() && isHtmlAmong(*open.back(), kRawTextTags)) {
+    } else if (!open.empty() && isHtmlAmong(*open.back(), kUnescapedTags)) {
       out += node.text;
     } else {
       appendEscaped(out, node.text);

@@ -34,7 +34,7 @@ struct UrlAttribute {
 };
 
 // On any other element of HTML, a browser makes nothing of the value.
-constexpr auto kUrlAttributes = std::to_array<UrlAttribute>({
+constexpr auto kJudgedUrlAttributes = std::to_array<UrlAttribute>({
     {"href", "a area base link"},
     {"src", "audio embed frame iframe img input script source track video"},
     {"action", "form"},
@@ -53,8 +53,8 @@ bool isLink(std::string_view name) { return name == "href" || name == "xlink:hre
 
 Syntax syntaxOf(const Node& element, std::string_view name) {
   if (element.kind == NodeKind::kHtml) {
-    const auto* found = std::ranges::find(kUrlAttributes, name, &UrlAttribute::name);
-    const bool isUrl = found != kUrlAttributes.end() && isAmong(element.text, found->tags);
+    const auto* found = std::ranges::find(kJudgedUrlAttributes, name, &UrlAttribute::name);
+    const bool isUrl = found != kJudgedUrlAttributes.end() && isAmong(element.text, found->tags);
     return isUrl ? found->syntax : Syntax::kNone;
   }
   if (element.kind == NodeKind::kMathml ||
@@ -165,7 +165,7 @@ bool dropsAllowedUrl(std::string_view source, const Tree& output, const Rules& r
   const auto mayBeLost = [&](const UrlAttribute& known) {
     return contains(source, known.name) && isMissingUrl(known.name);
   };
-  if (!kept.isElement() || std::ranges::none_of(kUrlAttributes, mayBeLost)) return false;
+  if (!kept.isElement() || std::ranges::none_of(kJudgedUrlAttributes, mayBeLost)) return false;
 
   const Tree input(parseWithHtml5ever(source).value_or(""));
   if (input.nodes().empty() || !input.nodes().front().isHtml(kept.text)) return false;
