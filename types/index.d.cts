@@ -122,8 +122,9 @@ export interface Cause extends Example, Omit<Problem, "cause"> {
   id: string;
   title: string;
   hits: number;
-  results: Result[];
-  foundAtMs: number;
+  results: Omit<Result, "durationMs">[];
+  foundAtMs?: number;
+  foundAtCase?: number;
   atoms: string[];
   /** In a hunt. */
   status?: "new" | "known" | "ignored";

@@ -22,6 +22,8 @@ std::string describe(const Json::exception& error);
 Json readJson(const std::filesystem::path& path);
 // One line, without a newline.
 std::string jsonLine(const Json& value);
+// Likewise, in ASCII: also a JS literal, and one line even to those who end lines at U+2028.
+std::string asciiJson(const Json& value);
 // As stored in a file: indented by two, with a final newline.
 std::string jsonDocument(const Json& value);
 

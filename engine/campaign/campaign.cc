@@ -220,7 +220,7 @@ class Campaign {
       if (!batch.diagnosing.isReady()) return false;
       Diagnoses reply = batch.diagnosing.take();
       totals_.causes.learn(std::move(reply.discoveries),
-                           static_cast<uint64_t>(elapsed_.milliseconds()));
+                           {0, batch.number * kBatchCases});
       for (size_t index = 0; index < findings.size(); ++index) {
         Finding& finding = findings[index];
         finding.diagnosis = std::move(reply.diagnoses[index]);

@@ -41,7 +41,7 @@ Secrecy::Secrecy(const Invocation& call) : sealer_(scriptCommand(call, "js/seal.
 }
 
 Json Secrecy::ask(const Json& request) {
-  sealer_.send(jsonLine(request) + '\n');
+  sealer_.send(asciiJson(request) + '\n');
   const auto line = sealer_.readLine();
   if (!line) throw Error("cannot encrypt: ", sealer_.describeEnd());
   return Json::parse(*line);

@@ -65,7 +65,7 @@ class Hunt {
 
   void run() {
     Schedule schedule(sources_.size(), fronts_.size());
-    for (Stopwatch sinceProgress; tick() < plan_.untilMs;) {
+    for (Stopwatch sinceProgress; tick() < plan_.untilMs || totals_.msByFront.empty();) {
       if (!running_.empty()) lanes_.wait();
       running_.remove_if([&](Running& foray) {
         if (!foray.report.isReady()) return false;
@@ -152,7 +152,7 @@ class Hunt {
     }
     const size_t before = totals_.causes.groupCount();
     const size_t entries = totals_.causes.entries().size();
-    totals_.causes.learn(std::move(report.discoveries), static_cast<uint64_t>(tick()));
+    totals_.causes.learn(std::move(report.discoveries), {static_cast<uint64_t>(tick()), 0});
     totals_.causes.countHits(report.problems);
     isUnsaved_ |= totals_.causes.entries().size() > entries;
     const size_t newCauses = totals_.causes.groupCount() - before;

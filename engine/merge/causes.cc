@@ -114,13 +114,13 @@ Causes reconcile(CauseBook book, std::span<const Source> shards,
     }
   }
   // The book's clock is that of the merge.
-  std::map<Entry*, uint64_t> firstMet;
+  std::map<Entry*, CauseBook::Moment> firstMet;
   for (const Source& shard : shards) {
     for (const Entry& entry : shard.causes) {
       const auto owner = owners.find(entry.cause.id);
       if (owner == owners.end()) continue;
-      uint64_t& time = firstMet.emplace(owner->second, entry.foundAtMs).first->second;
-      owner->second->foundAtMs = time = std::min(time, entry.foundAtMs);
+      auto& time = firstMet.emplace(owner->second, entry.foundAt).first->second;
+      owner->second->foundAt = time = std::min(time, entry.foundAt);
     }
   }
   tidyAliases(causes);

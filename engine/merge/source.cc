@@ -103,7 +103,7 @@ Source readSource(const fs::path& folder) {
   std::string contents = source.isDescribed() ? jsonLine(source.summary) : "";
   for (CauseBook::Entry& entry : source.causes) {
     supplyAtoms(entry.cause);
-    contents += cat(entry.cause.id, ' ', entry.hits, ' ', entry.foundAtMs, '\n');
+    contents += cat(entry.cause.id, ' ', entry.hits, ' ', entry.foundAt.ms, '\n');
   }
   source.digest = hexHashOf(contents.empty() ? fs::canonical(folder).string() : contents);
   return source;

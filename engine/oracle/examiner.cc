@@ -29,7 +29,13 @@ Objections examineSanitizer(const Paper& paper, const Examiner& examiner, Tally&
   if (result.status == Status::kRejected) result.status = Status::kCrashed;
   if (objects(result)) {
     ++tally[judgedKey(Charge::kFails)];
-    return {failureOf(paper.exam, std::move(result))};
+    Objection failure = failureOf(paper.exam, std::move(result));
+    // One bug has one symptom, though its message may quote the markup.
+    std::string& symptom = failure.symptom;
+    const std::string_view quoted = firstLine(paper.source);
+    if (symptom.ends_with(quoted)) symptom.resize(symptom.size() - quoted.size());
+    symptom.resize(trimEnd(std::string_view(symptom).substr(0, symptom.find_first_of("<\""))).size());
+    return {std::move(failure)};
   }
   if (!result.output) return {};
   return sanitize::Judge(examiner.runner(), examiner.oracles()).judge(paper.exam, paper.source, result, tally);

@@ -187,7 +187,8 @@ Json toJson(const CauseBook::Entry& entry) {
               {"title", cause.title}, {"message", cause.message},   {"hits", entry.hits}};
   addExample(row, cause);
   row["results"] = toJson(cause.results);
-  row["foundAtMs"] = entry.foundAtMs;
+  for (Json& result : row["results"]) result.erase("durationMs");
+  row[entry.foundAt.ms > 0 ? "foundAtMs" : "foundAtCase"] = entry.foundAt.ms + entry.foundAt.cases;
   row["atoms"] = cause.atoms;
   if (!entry.status.empty()) row["status"] = entry.status;
   if (!entry.ignoredBecause.empty()) row["ignoredBecause"] = entry.ignoredBecause;

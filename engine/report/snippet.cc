@@ -73,11 +73,6 @@ fn show(css: &str, statements: &[Statement]) {
 }
 )";
 
-// Also a JS literal.
-std::string asciiJson(const Json& value) {
-  return value.dump(-1, ' ', true, Json::error_handler_t::replace);
-}
-
 std::string rustLiteral(std::string_view text) {
   std::string out = "\"";
   for (size_t offset = 0; offset < text.size();) {

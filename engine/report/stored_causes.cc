@@ -61,14 +61,13 @@ CauseBook::Entry entryFromJson(const Json& row) {
   for (const Json& result : row.value("results", Json::array())) {
     cause.results.push_back({.status = named<Status>(kStatusNames, result.at("status")),
                              .message = textAt(result, "message"),
-                             .tool = result.at("parser"),
-                             .durationMs = result.value("durationMs", 0.0)});
+                             .tool = result.at("parser")});
   }
   return {.cause = std::move(cause),
           .hits = row.value("hits", uint64_t{0}),
           .findings = row.value("findings", Texts()),
           .aliases = row.value("aliases", Texts()),
-          .foundAtMs = row.value("foundAtMs", uint64_t{0}),
+          .foundAt = {row.value("foundAtMs", uint64_t{0}), row.value("foundAtCase", uint64_t{0})},
           .status = textAt(row, "status"),
           .ignoredBecause = textAt(row, "ignoredBecause")};
 }

@@ -74,10 +74,10 @@ std::string CauseBook::groupOf(const Entry& added) const {
   return added.cause.id;
 }
 
-void CauseBook::learn(Discoveries discoveries, uint64_t nowMs) {
+void CauseBook::learn(Discoveries discoveries, Moment now) {
   for (Cause& cause : discoveries.causes) {
     const std::string id = cause.id;
-    Entry added{.cause = std::move(cause), .foundAtMs = nowMs};
+    Entry added{.cause = std::move(cause), .foundAt = now};
     added.marks = marksOf(added.cause);
     if (const auto kept = entries_.find(id); kept == entries_.end()) {
       added.group = groupOf(added);
@@ -96,10 +96,10 @@ void CauseBook::learn(Discoveries discoveries, uint64_t nowMs) {
 
 void CauseBook::restore(Entry stored) {
   const std::string id = stored.cause.id;
-  learn({{std::move(stored.cause)}}, stored.foundAtMs);
+  learn({{std::move(stored.cause)}}, stored.foundAt);
   Entry& entry = entries_.at(id);
   entry.hits += stored.hits;
-  entry.foundAtMs = std::min(entry.foundAtMs, stored.foundAtMs);
+  entry.foundAt = std::min(entry.foundAt, stored.foundAt);
   std::ranges::move(stored.findings, std::back_inserter(entry.findings));
   entry.findings.resize(std::min(entry.findings.size(), kListedFindings));
   for (std::string& alias : stored.aliases) {
@@ -166,7 +166,7 @@ std::vector<CauseBook::Entry> CauseBook::ranked(Standing standing) const {
     } else {
       twin->hits += entry.hits;
       twin->isKnown |= entry.isKnown;
-      twin->foundAtMs = std::min(twin->foundAtMs, entry.foundAtMs);
+      twin->foundAt = std::min(twin->foundAt, entry.foundAt);
       twin->aliases.push_back(entry.cause.id);
       std::ranges::move(entry.aliases, std::back_inserter(twin->aliases));
       if (twin->findings.empty()) twin->findings = entry.findings;

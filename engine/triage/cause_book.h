@@ -18,6 +18,14 @@ class CauseBook {
     std::string topic;
   };
 
+  // A hunt counts milliseconds. A campaign counts cases, so that it writes the same on every run.
+  struct Moment {
+    uint64_t ms;
+    uint64_t cases;
+
+    auto operator<=>(const Moment&) const = default;
+  };
+
   struct Entry {
     Cause cause;
     uint64_t hits = 0;
@@ -25,7 +33,7 @@ class CauseBook {
     std::vector<std::string> findings;  // The ids of the first few that were written.
     bool isKnown = false;               // A filed case has it.
     std::vector<std::string> aliases;   // The ids of causes that turned out to be this one.
-    uint64_t foundAtMs = 0;             // Since the campaign began.
+    Moment foundAt{};
     std::string status;                 // In a hunt: "new", "known" or "ignored".
     std::string ignoredBecause;
     Marks marks;
@@ -33,7 +41,7 @@ class CauseBook {
 
   enum class Standing : uint8_t { kUpheld, kDoubted };
 
-  void learn(Discoveries discoveries, uint64_t nowMs = 0);
+  void learn(Discoveries discoveries, Moment now = {});
   // Takes in a cause that was stored, with its hits, findings and aliases.
   void restore(Entry stored);
   // Marks the causes of a filed case. Leniency is grouped too coarsely to be hidden by one example.

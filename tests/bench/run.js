@@ -3,9 +3,10 @@ import { parseArgs } from "node:util";
 import * as addon from "./addon.js";
 import * as campaign from "./campaign.js";
 import * as commands from "./commands.js";
+import * as hunt from "./hunt.js";
 import * as oracles from "./oracles.js";
 
-const benchmarks = { ...campaign, ...oracles, ...commands, ...addon };
+const benchmarks = { ...campaign, ...oracles, ...hunt, ...commands, ...addon };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { cases: { type: "string", default: "150000" } },
