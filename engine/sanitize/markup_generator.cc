@@ -106,7 +106,7 @@ std::string MarkupGenerator::spliced(Policy& drawn, Random& random) const {
   } else if (!fixed_) {
     allowNames(drawn, seed.names, 90, random);
   }
-  MarkupWriter writer(policyOr(drawn), random);
+  MarkupWriter writer(fixed_ ? *fixed_ : drawn, random);
   if (random.percent(20)) return writer.insideOut(seed.source, random.between(1, 4));
   const bool isUsers = !userWords_.empty() && random.percent(50);
   return writer.splice(seed.source, isUsers ? userWords_ : ownWords_);
@@ -117,7 +117,7 @@ std::string MarkupGenerator::link(Policy& drawn, Random& random) const {
   UrlPlace place = kUrlPlaces.at(random.below(random.percent(40) ? 3 : kUrlPlaces.size()));
   if (!fixedPlaces_.empty() && random.percent(90)) place = random.pick(fixedPlaces_);
   if (!fixed_) allowPlace(drawn, place);
-  return MarkupWriter(policyOr(drawn), random).link(place);
+  return MarkupWriter(fixed_ ? *fixed_ : drawn, random).link(place);
 }
 
 std::string MarkupGenerator::nest(Policy& drawn, Random& random) const {
@@ -128,7 +128,8 @@ std::string MarkupGenerator::nest(Policy& drawn, Random& random) const {
       if (random.percent(near == "template" ? 90 : 60)) allowTag(drawn, near);
     }
   }
-  return MarkupWriter(policyOr(drawn), random).nest(nestingTagIn(policyOr(drawn), tag));
+  const Policy& policy = fixed_ ? *fixed_ : drawn;
+  return MarkupWriter(policy, random).nest(nestingTagIn(policy, tag));
 }
 
 Case MarkupGenerator::generate(uint64_t seed) const {
@@ -141,7 +142,7 @@ Case MarkupGenerator::generate(uint64_t seed) const {
   const size_t roll = random.below(100);
   if (roll < 22) return finish(link(drawn, random), "url");
   if (roll < 50) return finish(spliced(drawn, random), "spliced-seed");
-  MarkupWriter writer(policyOr(drawn), random);
+  MarkupWriter writer(fixed_ ? *fixed_ : drawn, random);
   const size_t steps = 1 + random.below(random.between(4, 20));
   return finish(writer.insideOut(writer.trigger(), steps), "inside-out");
 }
@@ -149,7 +150,8 @@ Case MarkupGenerator::generate(uint64_t seed) const {
 std::vector<Case> MarkupGenerator::seedPass() const {
   std::vector<Case> cases;
   const auto add = [&](std::string source, std::string_view kind, const Policy& policy) {
-    cases.push_back(caseOf(cases.size() + 1, std::move(source), kind, policyOr(policy).text()));
+    cases.push_back(
+        caseOf(cases.size() + 1, std::move(source), kind, fixed_ ? fixedText_ : policy.text()));
   };
   const Policy modest = modestPolicy();
   const Policy generous = generousPolicy();
@@ -183,7 +185,7 @@ std::vector<Case> MarkupGenerator::seedPass() const {
   for (const UrlPlace& place : places) addLink(place, "javascript:mark", true);
   for (const std::string& url : everyRelativeUrl()) addLink(places.front(), url, false);
 
-  const Policy& nesting = policyOr(generous);
+  const Policy& nesting = fixed_ ? *fixed_ : generous;
   for (int count = 0; count < 8; ++count) {
     add(MarkupWriter(nesting, random).nest(nestingTagIn(nesting, "b")), "deep-nest", nesting);
   }

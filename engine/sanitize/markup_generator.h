@@ -58,7 +58,6 @@ class MarkupGenerator final : public Generator {
   std::string spliced(Policy& drawn, Random& random) const;
   std::string link(Policy& drawn, Random& random) const;
   std::string nest(Policy& drawn, Random& random) const;
-  const Policy& policyOr(const Policy& drawn) const { return fixed_ ? *fixed_ : drawn; }
 
   std::vector<Seed> seeds_;  // Ours, then the user's.
   size_t ownSeeds_ = 0;

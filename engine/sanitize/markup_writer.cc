@@ -60,18 +60,7 @@ void wrap(std::string& text, std::string_view before, std::string_view after) {
   text += after;
 }
 
-// More often than not, where a tag or a value starts or ends.
-size_t drawOffset(std::string_view text, Random& random) {
-  size_t at = random.below(text.size() + 1);
-  if (random.percent(65)) {
-    at = std::min(text.find_first_of("<>\"", at), text.size());
-    return at < text.size() && text[at] != '<' ? at + 1 : at;
-  }
-  while (at < text.size() && isContinuationByte(text[at])) ++at;
-  return at;
-}
-
-std::string inParent(const UrlPlace& place, std::string element) {
+std::string inParent(const UrlPlace& place, const std::string& element) {
   return place.parent.empty() ? element : cat('<', place.parent, '>', element);
 }
 
@@ -264,32 +253,6 @@ std::string MarkupWriter::insideOut(std::string core, size_t steps) {
   if (random_.percent(35)) hideBehindEndTag(core);
   for (; steps > 0; --steps) step(core);
   return core;
-}
-
-std::string MarkupWriter::splice(std::string text, std::span<const std::string> words) {
-  for (size_t left = 1 + random_.below(random_.between(1, 6)); left > 0; --left) {
-    const size_t at = drawOffset(text, random_);
-    const size_t roll = random_.below(100);
-    if (roll < 55) {
-      text.insert(at, random_.pick(words));
-    } else if (roll < 70) {
-      text.insert(at, startTag(anyTag()));
-    } else if (roll < 78) {
-      text.insert(at, endTag(anyTag()));
-    } else if (const size_t open = text.find('<', at);
-               open + 1 < text.size() && open != std::string::npos) {
-      // Renames the next tag, and every other of its name.
-      const size_t begin = open + (text[open + 1] == '/' ? 2 : 1);
-      const size_t end = std::min(text.find_first_of(" />", begin), text.size());
-      const std::string name = text.substr(begin, end - begin);
-      if (name.empty() || !isLetter(name.front())) continue;
-      const std::string_view tag = anyTag();
-      for (const auto& [before, after] : {Wrapper{"<", ">"}, {"<", " "}, {"</", ">"}}) {
-        text = replaceAll(text, cat(before, name, after), cat(before, tag, after));
-      }
-    }
-  }
-  return text;
 }
 
 std::string MarkupWriter::link(const UrlPlace& place) {

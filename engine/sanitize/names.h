@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,11 +14,11 @@ namespace fuzzer::sanitize {
 using Names = std::vector<std::string>;
 
 inline bool hasName(const Names& names, std::string_view name) {
-  return std::binary_search(names.begin(), names.end(), name);
+  return std::ranges::binary_search(names, name, std::less());
 }
 
 inline void addName(Names& names, std::string_view name) {
-  const auto at = std::lower_bound(names.begin(), names.end(), name);
+  const auto at = std::ranges::lower_bound(names, name, std::less());
   if (at == names.end() || *at != name) names.emplace(at, name);
 }
 

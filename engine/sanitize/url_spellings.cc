@@ -164,7 +164,7 @@ std::vector<std::string> everySpelling(std::string_view scheme) {
 
 std::vector<std::string> everyRelativeUrl() { return {kRelativeUrls.begin(), kRelativeUrls.end()}; }
 
-std::string asValueOf(std::string_view attribute, std::string url, Random& random) {
+std::string asValueOf(std::string_view attribute, const std::string& url, Random& random) {
   static constexpr auto kBefore =
       wordsOf("", "", "/mark 1x, ", "https://host.invalid/ 1w,", "/mark, ", ",", "/mark (a, b),\n");
   static constexpr auto kAfter = wordsOf("", " 2x", " 2w", ",", " 2x, /mark 3x");

@@ -19,6 +19,6 @@ std::vector<std::string> everySpelling(std::string_view scheme);
 std::vector<std::string> everyRelativeUrl();
 
 // The URL as the value of this attribute: for `srcset` and `ping`, one in a list.
-std::string asValueOf(std::string_view attribute, std::string url, Random& random);
+std::string asValueOf(std::string_view attribute, const std::string& url, Random& random);
 
 }  // namespace fuzzer::sanitize

@@ -30,19 +30,23 @@ std::string repeated(std::string_view unit, size_t count) {
 TEST(MarkupPasses, KeepOnlyTheAttributeThatMatters) {
   const auto hasHandler = [](std::string_view text) {
     return std::ranges::any_of(piecesOf(text), [&](const Piece& piece) {
-      return equalsIgnoringCase(piece.name.in(text), "img") && piece.whole.in(text).ends_with('>') &&
+      return equalsIgnoringCase(piece.name.in(text), "img") &&
+             piece.whole.in(text).ends_with('>') &&
              std::ranges::any_of(piece.attributes, [&](const Piece::Attribute& attribute) {
                return equalsIgnoringCase(attribute.name.in(text), "onerror");
              });
     });
   };
-  EXPECT_EQ(run("<p>é<b id='a'><IMG alt=\"€ >\"/OnError = 'mark' src=a>𝄞</b><!-- a --></p>", hasHandler).text,
-            "<img onerror>");
+  EXPECT_EQ(
+      run("<p>é<b id='a'><IMG alt=\"€ >\"/OnError = 'mark' src=a>𝄞</b><!-- a --></p>", hasHandler)
+          .text,
+      "<img onerror>");
 }
 
 TEST(MarkupPasses, DeleteBothTagsOfAnElementAtOnce) {
   const auto isBalanced = [](std::string_view text) {
-    return contains(text, "mark") && (text == "mark" || (text.starts_with("<b>") && text.ends_with("</b>")));
+    return contains(text, "mark") &&
+           (text == "mark" || (text.starts_with("<b>") && text.ends_with("</b>")));
   };
   EXPECT_EQ(run("<b><i>mark</i></b>", isBalanced).text, "mark");
 }
@@ -54,7 +58,8 @@ TEST(MarkupPasses, FindTheLeastDepthWithFewCandidates) {
     const std::vector<Piece> before = piecesOf(text.substr(0, at));
     return std::ranges::count(before, Piece::Type::kStartTag, &Piece::type) >= 511;
   };
-  const Reduced reduced = run(repeated("<b>", 508) + "<svg><g id=a><desc><p><template>a</template>", isDeep);
+  const Reduced reduced =
+      run(repeated("<b>", 508) + "<svg><g id=a><desc><p><template>a</template>", isDeep);
   EXPECT_EQ(reduced.text, repeated("<b>", 511) + "<template>");
   EXPECT_LT(reduced.attempts, 150);
   EXPECT_LT(run(repeated("<ul><li>", 5000) + "<template>", isDeep).attempts, 150);

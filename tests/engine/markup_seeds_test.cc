@@ -120,7 +120,8 @@ TEST_F(MarkupSeeds, NamesWhatIsWrong) {
   EXPECT_PRED2(contains, refusalAt(folder_ / "absent"), "absent does not exist");
   EXPECT_PRED2(contains, refusalAt(save("a.txt", " \n")), "a.txt holds no seeds");
   EXPECT_PRED2(contains, refusalAt(save("a.dat", "<p>")), "a.dat: it has no #data line");
-  EXPECT_PRED2(contains, refusalAt(save("a.mjs", "[\n{payload: f()}]")), "a.mjs: line 2: a payload");
+  EXPECT_PRED2(contains, refusalAt(save("a.mjs", "[\n{payload: f()}]")),
+               "a.mjs: line 2: a payload");
   EXPECT_PRED2(contains, refusalAt(save("a.mjs", "{payload: 'a'.b}")), "no string literal");
   EXPECT_PRED2(contains, refusalAt(save("a.mjs", "{payload: `${a}`}")), "has code in it");
   EXPECT_PRED2(contains, refusalAt(save("a.mjs", "{payload: 'a\\")), "does not end");

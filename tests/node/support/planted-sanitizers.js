@@ -7,8 +7,13 @@ import { cli, folder, readJson } from "./cli.js";
 export async function fuzzSanitizer(adapter, args, { hasBrowser = true, cwd } = {}) {
   const out = path.join(folder(), "out");
   const { status, stdout, stderr } = await cli(
-    ["fuzz-sanitizer", `--adapter=tested=${adapter}`, "--adapters=tested", `--out=${out}`, ...args]
-      .concat(hasBrowser ? [] : ["--no-browser"]),
+    [
+      "fuzz-sanitizer",
+      `--adapter=tested=${adapter}`,
+      "--adapters=tested",
+      `--out=${out}`,
+      ...args,
+    ].concat(hasBrowser ? [] : ["--no-browser"]),
     { cwd, env: hasBrowser ? withChromium : {} },
   );
   assert.ok(status === 0 || status === 1, stderr + stdout);
@@ -22,17 +27,41 @@ export const moduleOf = (name) => path.join(import.meta.dirname, "sanitizers", `
  * its reduced markup, which may have at most so many bytes.
  */
 export const plantedBugs = {
-  "high-code-points": { title: /keeps a relative URL/, source: /[a-z][\xa1-\u{10ffff}&].*:/iu, bytes: 50 },
-  "character-references": { title: /keeps a (script URL|URL with a refused)/, source: /[a-z]&#?\w+;/i, bytes: 60 },
+  "high-code-points": {
+    title: /keeps a relative URL/,
+    source: /[A-Za-z][\xa1-\u{10ffff}&].*:/u,
+    bytes: 50,
+  },
+  "character-references": {
+    title: /keeps a (script URL|URL with a refused)/,
+    source: /[a-z]&#?\w+;/i,
+    bytes: 60,
+  },
   "late-normalising": { title: /lets .* through/, source: /[＜﹤＂]/, bytes: 40 },
-  "fast-path": { title: /keeps a (script URL|URL with a refused)/, source: /=["']?(&|[^!-~])/, bytes: 50 },
+  "fast-path": {
+    title: /keeps a (script URL|URL with a refused)/,
+    source: /=["']?(&|[^!-~])/,
+    bytes: 50,
+  },
   mutation: { title: /lets an event handler through/, source: /<(svg|math|noscript)/i, bytes: 120 },
-  "deep-template": { title: /out of a template/, source: /^(<\w+>){500,}.*<template>/s, bytes: 3200, needsBrowser: true },
+  "deep-template": {
+    title: /out of a template/,
+    source: /^(<\w+>){500,}.*<template>/s,
+    bytes: 3200,
+    needsBrowser: true,
+  },
 };
 
 /** The cause that shows the planted bug, if so many generated cases find one. */
 export async function findPlantedBug(name, cases, seed) {
   const { title, source, needsBrowser = false } = plantedBugs[name];
-  const { causes } = await fuzzSanitizer(moduleOf(name), [`--iterations=${cases}`, `--seed=${seed}`], { hasBrowser: needsBrowser });
-  return { causes, cause: causes.find((each) => title.test(each.title) && source.test(each.source)) };
+  const { causes } = await fuzzSanitizer(
+    moduleOf(name),
+    [`--iterations=${cases}`, `--seed=${seed}`],
+    { hasBrowser: needsBrowser },
+  );
+  return {
+    causes,
+    cause: causes.find((each) => title.test(each.title) && source.test(each.source)),
+  };
 }

@@ -5,7 +5,9 @@ const context = adapter.createElement("div", spec.NS.HTML, []);
 const MAX_DEPTH = 256; // Well short of where browsers stop nesting.
 const MAX_ROUNDS = 4;
 const URLS = new Set(
-  "href src action formaction xlink:href poster background cite data longdesc from to by".split(" "),
+  "href src action formaction xlink:href poster background cite data longdesc from to by".split(
+    " ",
+  ),
 );
 // Whatever may be a URL in a list is held to be one.
 const CANDIDATE = /(?:^|,)[\t\n\f\r ,]*(?=([^\t\n\f\r ]*[^\t\n\f\r ,]))/g;

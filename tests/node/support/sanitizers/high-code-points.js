@@ -2,5 +2,6 @@
 import { keepsUrl, makeSanitizer } from "./correct.js";
 
 export const sanitize = makeSanitizer({
-  keepsUrl: (url, policy) => /^[a-z]+[\xa1-\u{10ffff}]+[a-z]+:/iu.test(url) || keepsUrl(url, policy),
+  keepsUrl: (url, policy) =>
+    /^[A-Za-z]+[\xa1-\u{10ffff}]+[A-Za-z]+:/u.test(url) || keepsUrl(url, policy),
 });
