@@ -7,6 +7,7 @@
 #include "engine/meaning/outline.h"
 #include "engine/meaning/tree_difference.h"
 #include "engine/oracle/status.h"
+#include "engine/sanitize/judge.h"
 #include "engine/triage/fingerprint.h"
 
 namespace fuzzer {
@@ -19,6 +20,19 @@ std::string excerptAt(std::string_view text, uint32_t offset) {
   const uint32_t item = css::itemAt(tree, offset);
   if (item == tree.items().size()) return "";
   return abridged(trim(tree.text(tree.items()[item].ownTokens())), 200);
+}
+
+Objections examineSanitizer(const Paper& paper, const Examiner& examiner, Tally& tally) {
+  // An honest call on a deep nest can miss any short deadline.
+  Result result = examiner.call(paper, Patience::kFull);
+  // There is no markup that a sanitizer may refuse.
+  if (result.status == Status::kRejected) result.status = Status::kCrashed;
+  if (objects(result)) {
+    ++tally[judgedKey(Charge::kFails)];
+    return {failureOf(paper.exam, std::move(result))};
+  }
+  if (!result.output) return {};
+  return sanitize::Judge(examiner.runner(), examiner.oracles()).judge(paper.exam, paper.source, result, tally);
 }
 
 }  // namespace
@@ -59,7 +73,7 @@ class Examiner::Script {
   const std::string& output() const { return *result_.output; }
 
   bool applies(Charge charge) const {
-    const auto& [status, roundtrip, meaning, hasBrowser] = examiner_.oracles_;
+    const Oracles& on = examiner_.oracles_;
     const Operation operation = paper_.exam.operation;
     if (!hasOutput() || operation == Operation::kParse) return false;
     if (operation == Operation::kOutline) return charge == Charge::kMisparses;
@@ -67,11 +81,11 @@ class Examiner::Script {
       case Charge::kMisparses:
         return false;
       case Charge::kChangesTree:
-        return meaning && operation == Operation::kFormat;
+        return on.meaning && operation == Operation::kFormat;
       case Charge::kChangesMeaning:
-        return meaning && hasBrowser && operation == Operation::kTransform;
+        return on.meaning && on.hasBrowser && operation == Operation::kTransform;
       default:
-        return roundtrip;
+        return on.roundtrip;
     }
   }
 
@@ -115,6 +129,8 @@ class Examiner::Script {
       if (!ofPart.output || !referee.isInvalid(*ofPart.output)) return {};
     }
     const Verdict verdict = referee.judge(output());
+    // The draft keeps symbols such as an arrow out of names, but no browser does.
+    if (verdict.offset < output().size() && static_cast<uint8_t>(output()[verdict.offset]) >= 0x80) return {};
     return {objection(Charge::kWritesInvalid,
                       {"writes invalid CSS",
                        {.reason = cat("The output is invalid: ", verdict.reason),
@@ -156,6 +172,7 @@ std::vector<Operation> Examiner::operationsOf(size_t adapter) const {
   const auto subject = indexOfRole(runner_.adapters(), Role::kSubject);
   if (subject.value_or(adapter) != adapter) return {};
   std::vector<Operation> operations;
+  if (oracles_.sanitizers && runner_.adapters()[adapter].role != Role::kParser) operations.push_back(Operation::kSanitize);
   if (oracles_.meaning) operations.push_back(Operation::kOutline);
   if (oracles_.judgeOutput()) operations.push_back(Operation::kFormat);
   if (oracles_.roundtrip || (oracles_.meaning && oracles_.hasBrowser))
@@ -198,6 +215,10 @@ std::vector<Objections> Examiner::examineAll(std::span<const Paper> papers, Pati
   std::vector<std::pair<size_t, Script>> forBrowser;
   for (size_t index = 0; index < papers.size(); ++index) {
     const Paper& paper = papers[index];
+    if (paper.exam.operation == Operation::kSanitize) {
+      all[index] = examineSanitizer(paper, *this, tally);
+      continue;
+    }
     Result result = call(paper, patience);
     if (objects(result)) {
       const bool parses = paper.exam.operation != Operation::kParse &&
@@ -229,9 +250,10 @@ Objections Examiner::examine(const Paper& paper, Patience patience) const {
 }
 
 std::optional<Objection> Examiner::repeat(const Objection& wanted, const Paper& paper) const {
-  Result result = call(paper, hangs(wanted.result) ? Patience::kGlance : Patience::kShort);
   Objections found;
-  if (wanted.charge == Charge::kFails) {
+  if (paper.exam.operation == Operation::kSanitize) {
+    found = examine(paper, Patience::kFull);
+  } else if (Result result = call(paper, hangs(wanted.result) ? Patience::kGlance : Patience::kShort); wanted.charge == Charge::kFails) {
     if (objects(result)) found = {failureOf(paper.exam, std::move(result))};
   } else {
     const Script script(*this, paper, std::move(result), Patience::kShort);
