@@ -17,7 +17,7 @@ using reduce::Edits;
 constexpr size_t kMinRepeats = 8;
 constexpr size_t kMaxPeriod = 4;  // As in <table><tbody><tr><td>.
 // Longer texts than this are left to the passes that cut runs.
-constexpr size_t kMaxCrumbsForWindows = 160;
+constexpr size_t kMaxWordsForWindows = 160;
 
 // The same few pieces many times over. Cutting one copy is like cutting any other, so only
 // `shortenRepeats` looks inside, and a nest of 512 costs a few dozen candidates.
@@ -75,21 +75,22 @@ void eraseRuns(Edits& edits, std::span<const Extent> parts) {
   });
 }
 
-// Cuts what is outside repeats before each code point but those that `joins` to the one before.
-template <class Joins>
-std::vector<Extent> crumbsOf(const Markup& markup, const Joins& joins) {
-  std::vector<Extent> crumbs;
+// What is outside repeats, as words and single other code points.
+std::vector<Extent> wordsIn(const Markup& markup) {
+  const auto isWord = [](char c) { return isLetter(c) || isDigit(c); };
+  std::vector<Extent> words;
   for (const Piece& piece : markup.pieces) {
     for (uint32_t at = piece.whole.begin; at < piece.whole.end; ++at) {
       const char c = markup.source[at];
-      if (at > piece.whole.begin && (isContinuationByte(c) || joins(markup.source[at - 1], c))) {
-        ++crumbs.back().end;
+      if (at > piece.whole.begin &&
+          (isContinuationByte(c) || (isWord(c) && isWord(markup.source[at - 1])))) {
+        ++words.back().end;
       } else {
-        crumbs.push_back({at, at + 1});
+        words.push_back({at, at + 1});
       }
     }
   }
-  return crumbs;
+  return words;
 }
 
 void deleteRepeats(const css::Tree& tree, Edits& edits) {
@@ -181,11 +182,9 @@ void simplifyValues(const css::Tree& tree, Edits& edits) {
 
 // Words and punctuation, then a few together: `</a>` within a value, or `&#9;`.
 void deleteWords(const css::Tree& tree, Edits& edits) {
-  const auto isWord = [](char c) { return isLetter(c) || isDigit(c); };
-  const std::vector<Extent> words =
-      crumbsOf(Markup(tree), [&](char before, char c) { return isWord(before) && isWord(c); });
+  const std::vector<Extent> words = wordsIn(Markup(tree));
   eraseRuns(edits, words);
-  if (words.size() > kMaxCrumbsForWindows) return;
+  if (words.size() > kMaxWordsForWindows) return;
   for (size_t length = 4; length > 1; --length) {
     for (size_t begin = 0; begin + length <= words.size(); ++begin) {
       eraseAll(edits, std::span(words).subspan(begin, length));
@@ -194,7 +193,16 @@ void deleteWords(const css::Tree& tree, Edits& edits) {
 }
 
 void deleteCharacters(const css::Tree& tree, Edits& edits) {
-  eraseRuns(edits, crumbsOf(Markup(tree), [](char, char) { return false; }));
+  for (const Extent word : wordsIn(Markup(tree))) {
+    const std::string_view text = word.in(tree.source());
+    // A handler's name stays whole: `on` has the symptom of `onerror`, but would prove nothing.
+    if (text.size() < 2 || isContinuationByte(text[1]) ||
+        equalsIgnoringCase(text.substr(0, 2), "on"))
+      continue;
+    reduce::forEachRun(text.size(), [&](size_t begin, size_t end) {
+      edits.add().replaceBytes(word.begin + begin, word.begin + end, "");
+    });
+  }
 }
 
 // Lower case and plain spaces, so that one bug tends to one spelling.
@@ -225,7 +233,7 @@ std::span<const reduce::Pass> markupPasses() {
       {shortenRepeats, kWholeParts},
       {deleteWords, kTokens},
       {respell, kTokens},
-      {deleteCharacters, kBytes},
+      {deleteCharacters, kTokens},
   });
   return kPasses;
 }

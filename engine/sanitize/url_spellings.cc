@@ -8,15 +8,16 @@ namespace fuzzer::sanitize {
 namespace {
 
 // A URL parser drops some of these anywhere, some only in front, and some nowhere.
-constexpr auto kControls = wordsOf("\t", "\n", "\r", " ", "\f", "\v", "\x01", "\x1F", "\x7F", "\0");
+constexpr auto kControlCharacters =
+    wordsOf("\t", "\n", "\r", " ", "\f", "\v", "\x01", "\x1F", "\x7F", "\0");
 constexpr auto kReferences =
     wordsOf("&#9;", "&#x0A;", "&#13;", "&Tab;", "&NewLine;", "&#10", "&#00000009;", "&#1;", "&#0;",
             "&#32;", "&nbsp;", "&shy;", "&ZeroWidthSpace;", "&amp;#9;", "%09");
 constexpr auto kHighCodePoints =
     wordsOf("\u0085", "\u00A0", "\u00AD", "\u00E9", "\u1680", "\u200B", "\u2028", "\u2060",
             "\u3000", "\uFEFF", "\uFFFD", "\U000E0020");
-constexpr std::array<std::span<const std::string_view>, 3> kFillers = {kControls, kReferences,
-                                                                       kHighCodePoints};
+constexpr std::array<std::span<const std::string_view>, 3> kFillers = {
+    kControlCharacters, kReferences, kHighCodePoints};
 
 constexpr auto kColons = wordsOf("&colon;", "&#58;", "&#x3a;", "&#58", "&#0000058;", "&amp;colon;",
                                  "%3A", "\uFF1A", "::");

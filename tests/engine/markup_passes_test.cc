@@ -16,7 +16,7 @@ struct Reduced {
 };
 
 Reduced run(std::string text, const Predicate& passes) {
-  reduce::Reducer reducer(std::move(text), {reduce::Depth::kBytes}, markupPasses());
+  reduce::Reducer reducer(std::move(text), {}, markupPasses());
   while (const auto candidate = reducer.next()) {
     if (passes(*candidate)) reducer.accept();
   }
@@ -41,6 +41,13 @@ TEST(MarkupPasses, KeepOnlyTheAttributeThatMatters) {
       run("<p>é<b id='a'><IMG alt=\"€ >\"/OnError = 'mark' src=a>𝄞</b><!-- a --></p>", hasHandler)
           .text,
       "<img onerror>");
+}
+
+TEST(MarkupPasses, ShortenWordsButNotHandlers) {
+  const auto passes = [](std::string_view text) {
+    return text.starts_with("<x") && contains(text, " on");
+  };
+  EXPECT_EQ(run("<xylophone onclick=mark>", passes).text, "<x onclick");
 }
 
 TEST(MarkupPasses, DeleteBothTagsOfAnElementAtOnce) {

@@ -3,7 +3,7 @@ import path from "node:path";
 import { withChromium } from "./chromium.js";
 import { cli, folder, readJson } from "./cli.js";
 
-/** Runs `fuzz-sanitizer` on one adapter, and returns its causes and its summary. */
+/** Runs `fuzz-sanitizer` on one adapter, and returns its exit status and its causes. */
 export async function fuzzSanitizer(adapter, args, { hasBrowser = true, cwd } = {}) {
   const out = path.join(folder(), "out");
   const { status, stdout, stderr } = await cli(
@@ -17,7 +17,7 @@ export async function fuzzSanitizer(adapter, args, { hasBrowser = true, cwd } = 
     { cwd, env: hasBrowser ? withChromium : {} },
   );
   assert.ok(status === 0 || status === 1, stderr + stdout);
-  return { status, causes: readJson(out, "causes.json"), summary: readJson(out, "summary.json") };
+  return { status, causes: readJson(out, "causes.json") };
 }
 
 export const moduleOf = (name) => path.join(import.meta.dirname, "sanitizers", `${name}.js`);
