@@ -1,14 +1,21 @@
-// `node tests/bench/sanitizer-advisories.js [RELEASE…]`: whether old releases with published and
-// since fixed advisories are flagged within a minute. Installs them from npm in a temporary folder.
-// It prints no markup, as a current release may share a finding.
+// `node tests/bench/sanitizer-advisories.js [--verbose] [RELEASE…]`: whether old releases with
+// published and since fixed advisories are flagged within a minute. Installs them from npm in a
+// temporary folder. It never prints markup that the current release fails on too.
 import { execFileSync } from "node:child_process";
 import path from "node:path";
+import { parseArgs } from "node:util";
 import { folder, readJson, root } from "../node/support/cli.js";
 import { fuzzSanitizer } from "../node/support/planted-sanitizers.js";
 
+const { values, positionals: wanted } = parseArgs({
+  allowPositionals: true,
+  options: { verbose: { type: "boolean" } },
+});
+
 const SECONDS = 60;
+const SHORTEST_ROUND = 5;
 // A campaign keeps one example of each symptom, so several short ones show more bugs than a long one.
-const ROUND_SECONDS = 5;
+const FIRST_ROUND_CASES = 500;
 
 // `shape` is what the reduced markup of the advisory's bug has in it.
 const RELEASES = [
@@ -29,7 +36,7 @@ const RELEASES = [
     advisory: "GHSA-xc6g-ggrc-qq4r",
     shape: /<textarea.*&(lt|#)/is,
   },
-  { release: "sanitize-html@2.17.3", advisory: "CVE-2026-44990", shape: /<xmp/i },
+  { release: "sanitize-html@2.17.3", advisory: "CVE-2026-44990", shape: /^<xmp\b(?!.*<\/xmp)/is },
   {
     release: "sanitize-html@2.17.4",
     advisory: "GHSA-vccv-cmxp-4j9h",
@@ -57,24 +64,38 @@ const causesOf = async ({ adapter }, args, hasBrowser = true) =>
 async function isShared({ title, source, options }, current) {
   const files = folder({ "seed.html": source, "policy.json": JSON.stringify(options) });
   const args = ["--seed-pass", `--seeds=${files}/seed.html`, `--policy=${files}/policy.json`];
-  return (await causesOf(current, args)).some((cause) => cause.title === title);
+  const mayBeDeep = source.split("<").length > 256;
+  return (await causesOf(current, args, mayBeDeep)).some((cause) => cause.title === title);
 }
 
+/** The seconds of campaigns, start-up and reduction included, until each kind of success. */
 async function measure({ release, shape }, current) {
   const old = install(release);
   const seconds = {};
-  for (let spent = 0; spent < SECONDS && !seconds.advisory; spent += ROUND_SECONDS) {
-    const causes = await causesOf(old, [`--time=${ROUND_SECONDS}s`, `--seed=${spent + 1}`]);
-    for (const cause of causes.filter(({ kind }) => kind !== "crash" && kind !== "hang")) {
+  for (let round = 0, spent = 0; SECONDS - spent > SHORTEST_ROUND && !seconds.advisory; round++) {
+    const start = performance.now();
+    const causes = await causesOf(old, [
+      `--iterations=${FIRST_ROUND_CASES * (round + 1)}`,
+      `--time=${Math.floor(SECONDS - spent - SHORTEST_ROUND) + 1}s`,
+      `--seed=${round + 1}`,
+      "--timeout-ms=1000",
+    ]);
+    spent += (performance.now() - start) / 1000;
+    const wrong = causes.filter(
+      ({ kind }) => spent <= SECONDS && kind !== "crash" && kind !== "hang",
+    );
+    for (const cause of wrong.toSorted((a, b) => shape.test(b.source) - shape.test(a.source))) {
       const keys = shape.test(cause.source) ? ["flagged", "advisory"] : ["flagged"];
       if (keys.every((key) => seconds[key]) || (await isShared(cause, current))) continue;
-      for (const key of keys) seconds[key] ??= spent + ROUND_SECONDS;
+      for (const key of keys) seconds[key] ??= Math.ceil(spent);
+      // For a person to compare with the advisory.
+      if (values.verbose)
+        console.error(release, cause.title, JSON.stringify(cause.source.slice(-200)));
     }
   }
   return seconds;
 }
 
-const wanted = process.argv.slice(2);
 const chosen = RELEASES.filter(({ release }) => wanted.length === 0 || wanted.includes(release));
 const latest = new Map();
 const results = [];

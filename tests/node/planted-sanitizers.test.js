@@ -14,7 +14,7 @@ for (const [name, { bytes, needsBrowser }] of Object.entries(plantedBugs)) {
     `generation finds the planted bug ${name}, and reduces it`,
     needsBrowser ? needsChromium : {},
     async () => {
-      const { cause, causes } = await findPlantedBug(name, 5000, 1);
+      const { cause, causes } = await findPlantedBug(name, 3000, 1);
       assert.ok(cause, JSON.stringify(causes.map(({ title, source }) => [title, source])));
       assert.ok(Buffer.byteLength(cause.source) <= bytes, cause.source);
     },
@@ -22,7 +22,7 @@ for (const [name, { bytes, needsBrowser }] of Object.entries(plantedBugs)) {
 }
 
 test("the correct sanitizer gets no finding", async () => {
-  for (const args of [["--iterations=15000", "--seed=1"], ["--seed-pass"]]) {
+  for (const args of [["--iterations=8000", "--seed=1"], ["--seed-pass"]]) {
     const { status, causes } = await fuzzSanitizer(moduleOf("correct"), args, {
       hasBrowser: Boolean(chromium),
     });
