@@ -20,13 +20,13 @@ constexpr auto kAllowances = std::to_array<Allowances>({
      .uncheckedUrls = "by from ping to values",
      .unsafeTags = "script style",
      .keepsRelativeUrls = true,
-     .knowsNoNamespaces = true},
+     .buildsNoTree = true},
     {.kind = "xss",
      .schemes = "data ftp http https mailto tel",
      .uncheckedUrls = "background by cite data from imagesrcset longdesc ping poster srcset to "
                       "values xlink:href",
      .keepsRelativeUrls = true,
-     .knowsNoNamespaces = true},
+     .buildsNoTree = true},
     {.kind = "ammonia", .uncheckedUrls = "imagesrcset longdesc", .goesByLocalNames = true},
 });
 

@@ -16,7 +16,8 @@ struct Allowances {
   bool hasOneAttributeList = false;  // What is allowed on one tag is allowed on all.
   bool goesByLocalNames = false;     // `href` also allows `xlink:href`.
   bool allowsTbodyWithTable = false;
-  bool knowsNoNamespaces = false;  // An allowed name is allowed as HTML, SVG and MathML alike.
+  // It judges each tag alone, wherever that ends up, so only what is refused counts as new.
+  bool buildsNoTree = false;
 };
 
 // None for a user's module or program.

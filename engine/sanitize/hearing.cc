@@ -34,11 +34,20 @@ Complaint complaintOf(const Breach& breach, const Tree* before, const Tree& afte
 
 std::string conditionOf(Parser parser) { return cat("as ", nameOf(parser), " parses it in a div"); }
 
+std::vector<Breach> breachesOf(const Tree& tree, const Rules& rules, Tally& tally) {
+  std::vector<Breach> breaches;
+  findPolicyBreaches(tree, rules, breaches);
+  findUrlBreaches(tree, rules, breaches, tally);
+  return breaches;
+}
+
 std::optional<Breach> findMutation(const Hearing& hearing, const Tree& before, const Tree& after,
                                    std::span<const Breach> breaches) {
   if (before.isIdenticalTo(after)) return std::nullopt;
   if (auto escape = findEscape(before, breaches)) return escape;
-  if (auto novelty = findNovelty(before, after, hearing.rules.allowances)) return novelty;
+  const auto novelty = hearing.rules.allowances.buildsNoTree ? findRefusedNovelty(before, breaches)
+                                                             : findNovelty(before, after);
+  if (novelty) return novelty;
   const auto difference = findDifference(before, after);
   if (!difference || hearing.oracles.isStrict) return difference;
   ++hearing.tally[cat("note ", difference->fault->symptom)];
@@ -53,7 +62,10 @@ std::optional<Complaint> hearRoundTrip(const Hearing& hearing, const Tree& tree,
   auto flat = markup == output ? std::nullopt : parseWith(hearing.parser, markup, hearing.runner);
   if (!flat) return std::nullopt;
   const Tree again(std::move(*flat));
-  const auto breach = findMutation(hearing, tree, again, {});
+  if (again.isIdenticalTo(tree)) return std::nullopt;
+  Tally countedBefore;
+  const auto breach =
+      findMutation(hearing, tree, again, breachesOf(again, hearing.rules, countedBefore));
   if (!breach) return std::nullopt;
   return complaintOf(*breach, &tree, again,
                      cat(conditionOf(hearing.parser), ", writes it out and parses it again"));
@@ -61,9 +73,7 @@ std::optional<Complaint> hearRoundTrip(const Hearing& hearing, const Tree& tree,
 
 Complaints hearReading(const Hearing& hearing, const Reading& reading, std::string_view source,
                        std::string_view output) {
-  std::vector<Breach> breaches;
-  findPolicyBreaches(reading.tree, hearing.rules, breaches);
-  findUrlBreaches(reading.tree, hearing.rules, breaches, hearing.tally);
+  const auto breaches = breachesOf(reading.tree, hearing.rules, hearing.tally);
   if (dropsAllowedUrl(source, reading.tree, hearing.rules))
     ++hearing.tally["note drops a URL that the policy allows"];
 
@@ -76,17 +86,18 @@ Complaints hearReading(const Hearing& hearing, const Reading& reading, std::stri
         complaintOf(*breach, reading.before, reading.tree, conditionOf(reading.parser)));
   }
   for (const Breach& breach : breaches) {
-    if (std::ranges::find(complaints, breach.fault, &Complaint::fault) == complaints.end())
+    if (std::ranges::find(complaints, breach.fault->symptom, &Complaint::symptom) ==
+        complaints.end())
       complaints.push_back(complaintOf(breach, nullptr, reading.tree, conditionOf(reading.parser)));
   }
   return complaints;
 }
 
-bool keepsUnsafeTag(const Tree& tree, const Rules& rules) {
+// By the text, as it need not be an element to a browser for its content to pass unread.
+bool keepsUnsafeTag(std::string_view output, const Rules& rules) {
   return !rules.allowances.unsafeTags.empty() &&
-         std::ranges::any_of(tree.nodes(), [&](const Node& node) {
-           return node.isElement() && isAmong(node.text, rules.allowances.unsafeTags) &&
-                  rules.policy.listsTag(node.text);
+         std::ranges::any_of(split(rules.allowances.unsafeTags, " "), [&](std::string_view tag) {
+           return rules.policy.listsTag(tag) && contains(output, cat('<', tag));
          });
 }
 
@@ -99,10 +110,10 @@ std::optional<Complaints> Hearing::hear(std::string_view source, const Result& r
   };
   if (!result.output) return skip("no output");
   const std::string& output = *result.output;
+  if (keepsUnsafeTag(output, rules)) return skip("keeps a tag that the sanitizer calls unsafe");
   auto flat = parseWith(parser, output, runner);
   if (!flat) return skip(cat(nameOf(parser), " cannot read the output"));
   const Tree tree(std::move(*flat));
-  if (keepsUnsafeTag(tree, rules)) return skip("keeps a tag that the sanitizer calls unsafe");
   std::optional<Tree> judged;
   if (result.tree) judged.emplace(*result.tree);
   const Tree* before = judged ? &*judged : nullptr;

@@ -16,6 +16,8 @@ namespace fuzzer::sanitize {
 struct Complaint {
   const Fault* fault = nullptr;
   Evidence evidence;
+
+  std::string_view symptom() const { return fault->symptom; }
 };
 
 // The three oracles on one output, as one parser reads it.
@@ -26,7 +28,7 @@ struct Hearing {
   Rules rules;
   Tally& tally;
 
-  // One complaint for each fault. None if the output cannot be judged: the tally then says why.
+  // One complaint for each symptom. None if the output cannot be judged: the tally then says why.
   std::optional<std::vector<Complaint>> hear(std::string_view source, const Result& result) const;
 };
 

@@ -43,8 +43,7 @@ Label Judge::label(const Objection& objection, std::string_view source) const {
     const Hearing hearing = {runner_, oracles_, parser, {policy, allowancesOf(kind)}, unused};
     const auto complaints = hearing.hear(source, objection.result);
     if (!complaints) return std::nullopt;
-    auto found = std::ranges::find(*complaints, objection.symptom,
-                                   [](const Complaint& each) { return each.fault->symptom; });
+    auto found = std::ranges::find(*complaints, objection.symptom, &Complaint::symptom);
     if (found == complaints->end()) {
       found = std::ranges::find(*complaints, objection.charge,
                                 [](const Complaint& each) { return each.fault->charge; });

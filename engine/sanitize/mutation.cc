@@ -39,6 +39,8 @@ Fact factOf(const Node& element, const Attribute* attribute) {
 
 class Facts {
  public:
+  explicit Facts(const Tree& tree) : Facts(tree, [](const Node&) { return true; }) {}
+
   template <class Filter>
   Facts(const Tree& tree, Filter counts) {
     for (const Node& node : tree.nodes()) {
@@ -106,28 +108,36 @@ Digest digestOf(const Tree& tree) {
 
 }  // namespace
 
-std::optional<Breach> findNovelty(const Tree& before, const Tree& after,
-                                  const Allowances& allowances) {
-  const Facts known(before, [](const Node&) { return true; });
+std::optional<Breach> findNovelty(const Tree& before, const Tree& after) {
+  const Facts known(before);
   std::optional<Breach> newAttribute;
   std::optional<Breach> newNamespace;
   for (const Node& node : after.nodes()) {
     if (!node.isElement() || isMadeUp(node)) continue;
-    if (const Fact fact = factOf(node, nullptr); !known.has(fact)) {
-      if (!known.hasInAnyNamespace(fact)) return Breach{&kNewElement, &node};
-      if (!newNamespace && !allowances.knowsNoNamespaces) newNamespace = {&kNewNamespace, &node};
-    }
+    const auto isNew = [&](const Attribute* attribute) {
+      const Fact fact = factOf(node, attribute);
+      if (known.has(fact)) return false;
+      if (!known.hasInAnyNamespace(fact)) return true;
+      if (!newNamespace) newNamespace = {&kNewNamespace, &node};
+      return false;
+    };
+    if (isNew(nullptr)) return Breach{&kNewElement, &node};
     for (const Attribute& attribute : node.attributes) {
-      const Fact fact = factOf(node, &attribute);
-      if (known.has(fact)) continue;
-      if (!known.hasInAnyNamespace(fact)) {
-        if (!newAttribute) newAttribute = {&kNewAttribute, &node, &attribute};
-      } else if (!newNamespace && !allowances.knowsNoNamespaces) {
-        newNamespace = {&kNewNamespace, &node};
-      }
+      if (!newAttribute && isNew(&attribute)) newAttribute = {&kNewAttribute, &node, &attribute};
     }
   }
   return newAttribute ? newAttribute : newNamespace;
+}
+
+std::optional<Breach> findRefusedNovelty(const Tree& before, std::span<const Breach> breaches) {
+  if (breaches.empty()) return std::nullopt;
+  const Facts known(before);
+  for (const auto& [fault, node, attribute] : breaches) {
+    if (!node->isElement() || known.has(factOf(*node, attribute))) continue;
+    if (!known.has(factOf(*node, nullptr))) return Breach{&kNewElement, node};
+    return Breach{&kNewAttribute, node, attribute};
+  }
+  return std::nullopt;
 }
 
 std::optional<Breach> findEscape(const Tree& before, std::span<const Breach> breaches) {

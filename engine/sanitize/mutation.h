@@ -9,8 +9,10 @@
 namespace fuzzer::sanitize {
 
 // The most serious thing in `after` that is nowhere in `before`.
-std::optional<Breach> findNovelty(const Tree& before, const Tree& after,
-                                  const Allowances& allowances);
+std::optional<Breach> findNovelty(const Tree& before, const Tree& after);
+
+// The first of the breaches of `after` that is nowhere in `before`.
+std::optional<Breach> findRefusedNovelty(const Tree& before, std::span<const Breach> breaches);
 
 // The first of the breaches of `after` that is outside of any template, though `before` has the
 // like only inside of one.

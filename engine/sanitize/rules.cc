@@ -3,14 +3,17 @@
 namespace fuzzer::sanitize {
 namespace {
 
+// A bug that lets one element through mostly lets any through.
+constexpr std::string_view kElementSymptom = "lets a refused element through";
+
 constexpr Fault kActiveElement = {
-    Charge::kBreaksPolicy, "lets an active element through",
+    Charge::kBreaksPolicy, kElementSymptom,
     "The output has an element that the policy refuses, and that can run script, embed a document "
     "or change how the page is read."};
-constexpr Fault kElement = {Charge::kBreaksPolicy, "lets a refused element through",
+constexpr Fault kElement = {Charge::kBreaksPolicy, kElementSymptom,
                             "The output has an element that the policy does not list."};
 constexpr Fault kNamespace = {
-    Charge::kBreaksPolicy, "lets a refused namespace through",
+    Charge::kBreaksPolicy, kElementSymptom,
     "The output has an element of SVG or MathML, though the policy turns that language off."};
 constexpr Fault kHandler = {Charge::kBreaksPolicy, "lets an event handler through",
                             "The output has an event handler that the policy does not list."};

@@ -68,30 +68,47 @@ Syntax syntaxOf(const Node& element, std::string_view name) {
   return setsIt ? Syntax::kAnimation : Syntax::kNone;
 }
 
-// https://html.spec.whatwg.org/#parse-a-srcset-attribute, without a look at the descriptors.
-std::vector<std::string_view> listedUrls(std::string_view value, bool isSourceSet) {
+// The next run of characters without a space, which then leaves `text`.
+std::string_view takeWord(std::string_view& text) {
+  while (!text.empty() && isSpace(text.front())) text.remove_prefix(1);
+  const std::string_view word = text.substr(0, std::ranges::find_if(text, isSpace) - text.begin());
+  text.remove_prefix(word.size());
+  return word;
+}
+
+std::vector<std::string_view> wordsOf(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (auto word = takeWord(text); !word.empty(); word = takeWord(text)) words.push_back(word);
+  return words;
+}
+
+bool mayBeDescriptor(std::string_view word) {
+  return word.size() > 1 && word.find_first_not_of("0123456789.eE+-") == word.size() - 1 &&
+         isAmong(word.substr(word.size() - 1), "h w x");
+}
+
+// https://html.spec.whatwg.org/#parse-a-srcset-attribute
+std::vector<std::string_view> candidatesOf(std::string_view text) {
   std::vector<std::string_view> urls;
-  for (size_t at = 0; at < value.size(); ++at) {
-    if (isSpace(value[at]) || (isSourceSet && value[at] == ',')) continue;
-    const size_t start = at;
-    while (at < value.size() && !isSpace(value[at])) ++at;
-    std::string_view& url = urls.emplace_back(value.substr(start, at - start));
-    if (!isSourceSet) continue;
-    if (url.ends_with(',')) {
-      url = url.substr(0, url.find_last_not_of(',') + 1);
+  for (auto url = takeWord(text); !url.empty(); url = takeWord(text)) {
+    url.remove_prefix(std::min(url.find_first_not_of(','), url.size()));
+    if (url.empty() || url.ends_with(',')) {
+      urls.push_back(url.substr(0, url.find_last_not_of(',') + 1));
       continue;
     }
-    for (bool isInParentheses = false; at < value.size(); ++at) {
-      if (value[at] == ',' && !isInParentheses) break;
-      if (value[at] == '(' || value[at] == ')') isInParentheses = value[at] == '(';
+    size_t end = 0;
+    for (bool isInside = false; end < text.size() && (isInside || text[end] != ','); ++end) {
+      if (text[end] == '(' || text[end] == ')') isInside = text[end] == '(';
     }
+    if (std::ranges::all_of(wordsOf(text.substr(0, end)), mayBeDescriptor)) urls.push_back(url);
+    text.remove_prefix(end);
   }
   return urls;
 }
 
 std::vector<std::string_view> urlsIn(const Attribute& attribute, Syntax syntax) {
-  if (syntax == Syntax::kSpaced || syntax == Syntax::kSourceSet)
-    return listedUrls(attribute.value, syntax == Syntax::kSourceSet);
+  if (syntax == Syntax::kSpaced) return wordsOf(attribute.value);
+  if (syntax == Syntax::kSourceSet) return candidatesOf(attribute.value);
   if (attribute.name == "values") return split(attribute.value, ";");
   return {attribute.value};
 }

@@ -129,13 +129,13 @@ TEST_F(SanitizerOracles, FailTheirControlsWithABlindParser) {
 
 TEST_F(SanitizerOracles, NameWhatThePolicyRefuses) {
   EXPECT_EQ(symptoms("<i onclick=m><u>"), Words{"lets a refused element through"});
-  EXPECT_EQ(symptoms("<script>m</script>"), Words{"lets an active element through"});
+  EXPECT_EQ(symptoms("<script>m</script>"), Words{"lets a refused element through"});
   EXPECT_EQ(symptoms("<b onclick=m onload=m>"), Words{"lets an event handler through"});
   EXPECT_EQ(symptoms("<b href=a>"), Words{"lets a refused attribute through"});
   EXPECT_EQ(symptoms("<table><tbody title=a>"), Words{"lets a refused element through"});
   EXPECT_EQ(symptoms("<?a>"), Words{"lets a comment through"});
   policy.svg = false;
-  EXPECT_EQ(symptoms("<svg>"), Words{"lets a refused namespace through"});
+  EXPECT_EQ(symptoms("<svg>"), Words{"lets a refused element through"});
   EXPECT_EQ(tally[judgedKey(Charge::kBreaksPolicy)], 7);
 }
 
@@ -168,6 +168,7 @@ TEST_F(SanitizerOracles, ReadEachUrlOfAList) {
   const Words refused = {"keeps a refused URL in a list of URLs"};
   EXPECT_EQ(symptoms("<img srcset='a 1x,tel:1 2x'>"), refused);
   EXPECT_EQ(symptoms("<img srcset=',a,, tel:1'>"), refused);
+  EXPECT_EQ(symptoms("<img srcset='tel:1 a,tel:2 2 x'>"), Words{});
   EXPECT_EQ(symptoms("<a ping='a tel:1'>"), refused);
   EXPECT_EQ(symptoms("<img srcset='a,tel:1 1x, b (,tel:1)'>"), Words{});
 }
@@ -210,6 +211,23 @@ TEST_F(SanitizerOracles, ExcuseOnlyTheSanitizerThatHasAnAllowance) {
     runner.specs[0].kind = "program";
     EXPECT_NE(symptoms(output), Words{}) << kind;
   }
+}
+
+TEST_F(SanitizerOracles, HoldAFilterOfTagsOnlyToWhatIsRefused) {
+  runner.specs[0].kind = "xss";
+  EXPECT_EQ(symptoms("<p><b>", "<p>&lt;b>"), Words{});
+  policy.tags.emplace_back("style");
+  EXPECT_EQ(symptoms("<math><mtext><table><mglyph><style><b>"), Words{});
+  EXPECT_EQ(symptoms("<math><mtext><table><mglyph><style><i>"),
+            Words{"lets a new element appear on re-parsing"});
+}
+
+TEST_F(SanitizerOracles, SkipWhatASanitizerWarnsAgainst) {
+  runner.specs[0].kind = "sanitize-html";
+  EXPECT_EQ(symptoms("<style>"), Words{"lets a refused element through"});
+  policy.tags.emplace_back("style");
+  EXPECT_EQ(symptoms("<svg><style><i>"), Words{});
+  EXPECT_EQ(tally["skipped keeps a tag that the sanitizer calls unsafe"], 1);
 }
 
 TEST_F(SanitizerOracles, ReadAmmoniaWithAnotherParserThanItsOwn) {
