@@ -7,6 +7,7 @@ import { condaEnvironment, provideChromium, provideTurbohtml } from "./lib/toolc
 provideChromium();
 provideTurbohtml();
 condaEnvironment("parallel");
+condaEnvironment("age");
 build(["all", "engine-tests"]);
 run(path.join(cmakeFolder, "engine-tests"), ["--gtest_brief=1"]);
 const files = fs
