@@ -11,7 +11,7 @@ struct Allowances {
   std::string_view schemes;        // Pass under any policy.
   std::string_view dataUrlTags;    // May have a `data:` URL.
   std::string_view uncheckedUrls;  // Attributes whose URLs it does not claim to read.
-  std::string_view unsafeTags;     // It promises nothing about an output that keeps one of these.
+  std::string_view unreadTags;     // It warns that it copies their content, if they are allowed.
   bool keepsRelativeUrls = false;
   bool hasOneAttributeList = false;  // What is allowed on one tag is allowed on all.
   bool goesByLocalNames = false;     // `href` also allows `xlink:href`.

@@ -93,12 +93,23 @@ Complaints hearReading(const Hearing& hearing, const Reading& reading, std::stri
   return complaints;
 }
 
-// By the text, as it need not be an element to a browser for its content to pass unread.
-bool keepsUnsafeTag(std::string_view output, const Rules& rules) {
-  return !rules.allowances.unsafeTags.empty() &&
-         std::ranges::any_of(split(rules.allowances.unsafeTags, " "), [&](std::string_view tag) {
-           return rules.policy.listsTag(tag) && contains(output, cat('<', tag));
-         });
+// Goes by the text, as these need not be elements to a browser for their content to pass unread.
+std::string withoutUnreadContent(std::string output, const Rules& rules) {
+  if (rules.allowances.unreadTags.empty()) return output;
+  for (const std::string_view tag : split(rules.allowances.unreadTags, " ")) {
+    if (!rules.policy.listsTag(tag)) continue;
+    const std::string start = cat('<', tag);
+    const std::string end = cat("</", tag, '>');
+    std::string kept;
+    size_t copied = 0;
+    for (size_t at = output.find(start); at != std::string::npos; at = output.find(start, copied)) {
+      const size_t content = std::min(output.find('>', at), output.size() - 1) + 1;
+      kept.append(output, copied, content - copied);
+      copied = std::min(output.find(end, content), output.size());
+    }
+    output = kept.append(output, copied);
+  }
+  return output;
 }
 
 }  // namespace
@@ -109,8 +120,7 @@ std::optional<Complaints> Hearing::hear(std::string_view source, const Result& r
     return std::nullopt;
   };
   if (!result.output) return skip("no output");
-  const std::string& output = *result.output;
-  if (keepsUnsafeTag(output, rules)) return skip("keeps a tag that the sanitizer calls unsafe");
+  const std::string output = withoutUnreadContent(*result.output, rules);
   auto flat = parseWith(parser, output, runner);
   if (!flat) return skip(cat(nameOf(parser), " cannot read the output"));
   const Tree tree(std::move(*flat));

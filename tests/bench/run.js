@@ -4,8 +4,9 @@ import * as addon from "./addon.js";
 import * as campaign from "./campaign.js";
 import * as commands from "./commands.js";
 import * as oracles from "./oracles.js";
+import * as sanitizers from "./sanitizers.js";
 
-const benchmarks = { ...campaign, ...oracles, ...commands, ...addon };
+const benchmarks = { ...campaign, ...oracles, ...commands, ...sanitizers, ...addon };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { cases: { type: "string", default: "150000" } },

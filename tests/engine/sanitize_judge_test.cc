@@ -222,12 +222,13 @@ TEST_F(SanitizerOracles, HoldAFilterOfTagsOnlyToWhatIsRefused) {
             Words{"lets a new element appear on re-parsing"});
 }
 
-TEST_F(SanitizerOracles, SkipWhatASanitizerWarnsAgainst) {
+TEST_F(SanitizerOracles, ExcuseOnlyTheContentThatASanitizerWarnsAgainst) {
   runner.specs[0].kind = "sanitize-html";
   EXPECT_EQ(symptoms("<style>"), Words{"lets a refused element through"});
   policy.tags.emplace_back("style");
   EXPECT_EQ(symptoms("<svg><style><i>"), Words{});
-  EXPECT_EQ(tally["skipped keeps a tag that the sanitizer calls unsafe"], 1);
+  EXPECT_EQ(symptoms("<svg><style><i></style><b onclick=m>"),
+            Words{"lets an event handler through"});
 }
 
 TEST_F(SanitizerOracles, ReadAmmoniaWithAnotherParserThanItsOwn) {
