@@ -107,8 +107,9 @@ Tree::Tree(std::string flat)
       attributes_.back().value = text;
     } else if (letter == 't' || letter == 'c') {
       nodes_.push_back({NodeKind{letter}, text, depth, templateDepth != 0});
-    } else if (letter == '/' && depth > 0 && depth-- == templateDepth) {
-      templateDepth = 0;
+    } else if (letter == '/' && depth > 0) {
+      if (depth == templateDepth) templateDepth = 0;
+      --depth;
     }
   }
 }
