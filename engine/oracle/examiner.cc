@@ -73,7 +73,7 @@ class Examiner::Script {
   const std::string& output() const { return *result_.output; }
 
   bool applies(Charge charge) const {
-    const auto& [status, roundtrip, meaning, hasBrowser] = examiner_.oracles_;
+    const Oracles& on = examiner_.oracles_;
     const Operation operation = paper_.exam.operation;
     if (!hasOutput() || operation == Operation::kParse) return false;
     if (operation == Operation::kOutline) return charge == Charge::kMisparses;
@@ -81,11 +81,11 @@ class Examiner::Script {
       case Charge::kMisparses:
         return false;
       case Charge::kChangesTree:
-        return meaning && operation == Operation::kFormat;
+        return on.meaning && operation == Operation::kFormat;
       case Charge::kChangesMeaning:
-        return meaning && hasBrowser && operation == Operation::kTransform;
+        return on.meaning && on.hasBrowser && operation == Operation::kTransform;
       default:
-        return roundtrip;
+        return on.roundtrip;
     }
   }
 
@@ -129,6 +129,8 @@ class Examiner::Script {
       if (!ofPart.output || !referee.isInvalid(*ofPart.output)) return {};
     }
     const Verdict verdict = referee.judge(output());
+    // The draft keeps symbols such as an arrow out of names, but no browser does.
+    if (verdict.offset < output().size() && static_cast<uint8_t>(output()[verdict.offset]) >= 0x80) return {};
     return {objection(Charge::kWritesInvalid,
                       {"writes invalid CSS",
                        {.reason = cat("The output is invalid: ", verdict.reason),
