@@ -1,5 +1,5 @@
 // The floor of a campaign: a sanitizer and a re-parse in a bare loop. Plain Node cannot call
-// html5ever, so parse5 stands in. Usage: node bare-sanitizer.js NAME CASES.jsonl. Prints microseconds.
+// html5ever, so parse5 stands in. Usage: node bare-sanitizer.js NAME CASES.jsonl. Prints µs of CPU.
 import { readFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { defaultTreeAdapter, html, parseFragment } from "parse5";
@@ -13,14 +13,18 @@ const cases = readFileSync(file, "utf8")
 const sanitize = (await loadTool(name, "", "")).operations.at(-1);
 const context = defaultTreeAdapter.createElement("div", html.NS.HTML, []);
 
+// sanitize-html logs each srcset that it cannot read.
+console.log = () => {};
+
 async function microseconds(work) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   for (const [index, [source, policy]] of cases.entries()) {
     work(source, policy);
     // jsdom frees documents only on a turn of the event loop.
     if (index % 500 === 0) await setImmediate();
   }
-  return (performance.now() - start) * 1000;
+  const { user, system } = process.cpuUsage(start);
+  return user + system;
 }
 
 const all = await microseconds((source, policy) => {
@@ -29,4 +33,4 @@ const all = await microseconds((source, policy) => {
   if (typeof output === "string") parseFragment(context, output);
 });
 // That policies come as JSON is our cost, and not the sanitizer's.
-console.log(all - (await microseconds((_, policy) => JSON.parse(policy))));
+console.info(all - (await microseconds((_, policy) => JSON.parse(policy))));

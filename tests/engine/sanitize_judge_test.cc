@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "adapters/rust/css_fuzzer_rust.h"
 #include "engine/base/json.h"
 #include "engine/base/text.h"
 #include "engine/sanitize/judge.h"
@@ -92,6 +93,21 @@ TEST(HtmlTree, OverflowsNoStack) {
   const Tree tree(treeOf(repeated("<span>", 100'000)));
   EXPECT_EQ(tree.nodes().back().depth, 99'999);
   EXPECT_EQ(tree.markup().size(), 100'000 * std::string_view("<span></span>").size());
+}
+
+TEST(Ammonia, TakesNamesInLowerCase) {
+  using namespace std::string_view_literals;
+  const CssFuzzerAmmoniaPolicy policy = {rust::slice("svg\0clippath\0"sv),
+                                         rust::slice("*\0viewbox\0u\0id\0"sv),
+                                         rust::slice(""),
+                                         rust::slice(""),
+                                         rust::slice("u\0"sv),
+                                         true,
+                                         false};
+  std::string output;
+  EXPECT_TRUE(css_fuzzer_ammonia_clean(rust::slice("<svg viewbox=a id=b><clippath/></svg><u>c"),
+                                       &policy, rust::sink(output)));
+  EXPECT_EQ(output, R"(<svg viewBox="a"><clipPath></clipPath></svg>)");
 }
 
 TEST(PolicyView, ReadsWhatAPolicyWrites) {

@@ -11,7 +11,7 @@ import { test } from "node:test";
 import { readPolicy } from "../../js/lane/policy.cjs";
 import { loadTool } from "../../js/lane/tool.cjs";
 import { chromium, needsChromium } from "./support/chromium.js";
-import { folder, parseLines, root, until } from "./support/cli.js";
+import { cli, folder, parseLines, readJson, root, until } from "./support/cli.js";
 
 const [OUTLINE, SANITIZE] = [3, 4];
 const spelled = (tree) => tree.replaceAll("\0", "|");
@@ -56,7 +56,10 @@ for (const kind of ["dompurify", "sanitize-html", "xss"]) {
 
 const python = path.join(root, ".toolchain/turbohtml/bin/python");
 
-test("the example drives turbohtml", { skip: !fs.existsSync(python) && "no turbohtml" }, () => {
+const example = path.join(root, "examples/turbohtml-sanitizer.py");
+const needsTurbohtml = { skip: !fs.existsSync(python) && "turbohtml is not installed" };
+
+test("the example drives turbohtml", needsTurbohtml, () => {
   const requests = MAPPINGS.map(([changes, source]) => ({
     operation: "sanitize",
     source,
@@ -65,7 +68,7 @@ test("the example drives turbohtml", { skip: !fs.existsSync(python) && "no turbo
   const input = [{ operation: "parse", source: "" }, ...requests]
     .map((each) => `${JSON.stringify(each)}\n`)
     .join("");
-  const { stdout } = spawnSync(python, [path.join(root, "examples/turbohtml-sanitizer.py")], {
+  const { stdout } = spawnSync(python, [example], {
     input,
     encoding: "utf8",
   });
@@ -74,6 +77,41 @@ test("the example drives turbohtml", { skip: !fs.existsSync(python) && "no turbo
   assert.deepEqual(
     replies.map(({ sanitized }) => sanitized),
     MAPPINGS.map((row) => row[2]),
+  );
+});
+
+/** Runs a campaign that must find nothing, and returns its notes. */
+async function assertJudged(adapter, changes) {
+  const cwd = folder({ "policy.json": JSON.stringify(policyWith(changes)) });
+  const args = [
+    "--policy=policy.json",
+    "--seed=1",
+    "--iterations=2000",
+    "--jobs=1",
+    "--no-browser",
+    "--out=out",
+  ];
+  const { status, stderr } = await cli(["fuzz-sanitizer", adapter, ...args], { cwd });
+  assert.equal(status, 0, stderr);
+  const { judged, notes } = readJson(cwd, "out/campaign-summary.json");
+  assert.ok(judged.mutation > 1900 && judged.policy > 1900 && judged.url > 1900);
+  return notes;
+}
+
+test(
+  "a campaign judges turbohtml, and finds nothing under a modest policy",
+  needsTurbohtml,
+  async () => {
+    await assertJudged(`--adapter=turbohtml=cmd:"${python}" "${example}"`, {});
+  },
+);
+
+test("ammonia gets the policy's tags, attributes and word on relative URLs", async () => {
+  const note = "note keeps a relative URL that looks like a script URL";
+  assert.ok((await assertJudged("--adapters=ammonia", {}))[note] > 0);
+  assert.equal(
+    (await assertJudged("--adapters=ammonia", { relativeUrls: false }))?.[note],
+    undefined,
   );
 });
 
