@@ -5,8 +5,9 @@ import * as campaign from "./campaign.js";
 import * as commands from "./commands.js";
 import * as hunt from "./hunt.js";
 import * as oracles from "./oracles.js";
+import * as sanitizers from "./sanitizers.js";
 
-const benchmarks = { ...campaign, ...oracles, ...hunt, ...commands, ...addon };
+const benchmarks = { ...campaign, ...oracles, ...hunt, ...commands, ...sanitizers, ...addon };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { cases: { type: "string", default: "150000" } },

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "adapters/rust/css_fuzzer_rust.h"
 #include "engine/base/json.h"
 #include "engine/base/text.h"
 #include "engine/sanitize/judge.h"
@@ -94,6 +95,21 @@ TEST(HtmlTree, OverflowsNoStack) {
   EXPECT_EQ(tree.markup().size(), 100'000 * std::string_view("<span></span>").size());
 }
 
+TEST(Ammonia, TakesNamesInLowerCase) {
+  using namespace std::string_view_literals;
+  const CssFuzzerAmmoniaPolicy policy = {rust::slice("svg\0clippath\0"sv),
+                                         rust::slice("*\0viewbox\0u\0id\0"sv),
+                                         rust::slice(""),
+                                         rust::slice(""),
+                                         rust::slice("u\0"sv),
+                                         true,
+                                         false};
+  std::string output;
+  EXPECT_TRUE(css_fuzzer_ammonia_clean(rust::slice("<svg viewbox=a id=b><clippath/></svg><u>c"),
+                                       &policy, rust::sink(output)));
+  EXPECT_EQ(output, R"(<svg viewBox="a"><clipPath></clipPath></svg>)");
+}
+
 TEST(PolicyView, ReadsWhatAPolicyWrites) {
   const std::string text = Policy{.tags = {"a", "true", "q\"]"},
                                   .attributes = {{"*", {"id"}}, {"svg", {"tags"}}},
@@ -129,13 +145,13 @@ TEST_F(SanitizerOracles, FailTheirControlsWithABlindParser) {
 
 TEST_F(SanitizerOracles, NameWhatThePolicyRefuses) {
   EXPECT_EQ(symptoms("<i onclick=m><u>"), Words{"lets a refused element through"});
-  EXPECT_EQ(symptoms("<script>m</script>"), Words{"lets an active element through"});
+  EXPECT_EQ(symptoms("<script>m</script>"), Words{"lets a refused element through"});
   EXPECT_EQ(symptoms("<b onclick=m onload=m>"), Words{"lets an event handler through"});
   EXPECT_EQ(symptoms("<b href=a>"), Words{"lets a refused attribute through"});
   EXPECT_EQ(symptoms("<table><tbody title=a>"), Words{"lets a refused element through"});
   EXPECT_EQ(symptoms("<?a>"), Words{"lets a comment through"});
   policy.svg = false;
-  EXPECT_EQ(symptoms("<svg>"), Words{"lets a refused namespace through"});
+  EXPECT_EQ(symptoms("<svg>"), Words{"lets a refused element through"});
   EXPECT_EQ(tally[judgedKey(Charge::kBreaksPolicy)], 7);
 }
 
@@ -168,6 +184,7 @@ TEST_F(SanitizerOracles, ReadEachUrlOfAList) {
   const Words refused = {"keeps a refused URL in a list of URLs"};
   EXPECT_EQ(symptoms("<img srcset='a 1x,tel:1 2x'>"), refused);
   EXPECT_EQ(symptoms("<img srcset=',a,, tel:1'>"), refused);
+  EXPECT_EQ(symptoms("<img srcset='tel:1 a,tel:2 2 x'>"), Words{});
   EXPECT_EQ(symptoms("<a ping='a tel:1'>"), refused);
   EXPECT_EQ(symptoms("<img srcset='a,tel:1 1x, b (,tel:1)'>"), Words{});
 }
@@ -210,6 +227,24 @@ TEST_F(SanitizerOracles, ExcuseOnlyTheSanitizerThatHasAnAllowance) {
     runner.specs[0].kind = "program";
     EXPECT_NE(symptoms(output), Words{}) << kind;
   }
+}
+
+TEST_F(SanitizerOracles, HoldAFilterOfTagsOnlyToWhatIsRefused) {
+  runner.specs[0].kind = "xss";
+  EXPECT_EQ(symptoms("<p><b>", "<p>&lt;b>"), Words{});
+  policy.tags.emplace_back("style");
+  EXPECT_EQ(symptoms("<math><mtext><table><mglyph><style><b>"), Words{});
+  EXPECT_EQ(symptoms("<math><mtext><table><mglyph><style><i>"),
+            Words{"lets a new element appear on re-parsing"});
+}
+
+TEST_F(SanitizerOracles, ExcuseOnlyTheContentThatASanitizerWarnsAgainst) {
+  runner.specs[0].kind = "sanitize-html";
+  EXPECT_EQ(symptoms("<style>"), Words{"lets a refused element through"});
+  policy.tags.emplace_back("style");
+  EXPECT_EQ(symptoms("<svg><style><i>"), Words{});
+  EXPECT_EQ(symptoms("<svg><style><i></style><b onclick=m>"),
+            Words{"lets an event handler through"});
 }
 
 TEST_F(SanitizerOracles, ReadAmmoniaWithAnotherParserThanItsOwn) {
