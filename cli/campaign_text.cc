@@ -83,13 +83,15 @@ void printCause(const Row& row, Terminal& terminal) {
   if (row["status"] != "new") return;
   terminal.out(cat('[', row.text("kind"), "] ",
                    replaceAll(abridged(row.text("title"), 120), "\n", " "), '\n'));
-  if (row.value.value("operation", "") == "sanitize") terminal.out(cat("  ", brief(row.text("source")), '\n'));
+  if (row.value.value("operation", "") == "sanitize")
+    terminal.out(cat("  ", brief(row.text("source")), '\n'));
 }
 
 void printReportFiles(const Row& row, Terminal& terminal) {
   for (const auto& [key, label] :
-       {std::pair("reportPath", "Report"), std::pair("sealedPath", "Encrypted findings"), std::pair("junitPath", "JUnit XML"),
-        std::pair("jobSummaryPath", "Job summary"), std::pair("fixturesPath", "Fixtures")}) {
+       {std::pair("reportPath", "Report"), std::pair("sealedPath", "Encrypted findings"),
+        std::pair("junitPath", "JUnit XML"), std::pair("jobSummaryPath", "Job summary"),
+        std::pair("fixturesPath", "Fixtures")}) {
     if (row.value.contains(key)) terminal.out(cat(label, ": ", row.text(key), '\n'));
   }
 }

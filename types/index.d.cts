@@ -70,7 +70,15 @@ export interface Verdict {
 }
 
 export type Kind =
-  "crash" | "hang" | "mutation" | "policy" | "url" | "wrong-output" | "rejects-valid" | "not-idempotent" | "leniency";
+  | "crash"
+  | "hang"
+  | "mutation"
+  | "policy"
+  | "url"
+  | "wrong-output"
+  | "rejects-valid"
+  | "not-idempotent"
+  | "leniency";
 
 export interface Evidence {
   reason: string;
@@ -91,7 +99,17 @@ export interface Comparison {
 
 /** How a tool was run, and what it wrote. */
 interface Exam {
-  check: "status" | "outline" | "tree" | "valid-output" | "reparse" | "stability" | "browser" | "mutation" | "policy" | "url";
+  check:
+    | "status"
+    | "outline"
+    | "tree"
+    | "valid-output"
+    | "reparse"
+    | "stability"
+    | "browser"
+    | "mutation"
+    | "policy"
+    | "url";
   operation: "parse" | "format" | "transform" | "outline" | "sanitize";
   options: object;
   output?: string;
@@ -154,7 +172,11 @@ export interface ReportFiles {
   fixturesPath?: string;
 }
 
-export type SanitizerCause = Pick<Cause, "id" | "kind" | "tool" | "title" | "hits" | "confirmedBy"> & Partial<Cause>;
+export type SanitizerCause = Pick<
+  Cause,
+  "id" | "kind" | "tool" | "title" | "hits" | "confirmedBy"
+> &
+  Partial<Cause>;
 
 export interface Check {
   file: string;
@@ -241,7 +263,21 @@ export interface FuzzSummary extends Summary<
   coverage: Record<"generatedTags" | "generatedSpecRefs", { name: string; count: number }[]>;
 }
 
-export interface HuntSummary extends Summary<Record<"iterations" | "causes" | "newCauses" | "knownCauses" | "ignoredCauses" | "fixedCauses" | "doubts", number>>, Pick<FuzzSummary, "causes" | "doubtsPath" | "judged"> {
+export interface HuntSummary
+  extends
+    Summary<
+      Record<
+        | "iterations"
+        | "causes"
+        | "newCauses"
+        | "knownCauses"
+        | "ignoredCauses"
+        | "fixedCauses"
+        | "doubts",
+        number
+      >
+    >,
+    Pick<FuzzSummary, "causes" | "doubtsPath" | "judged"> {
   /** How many causes are new, and of a tool that `failOn` names. */
   failing: number;
   /** Causes from `known` that no longer reproduce. */
@@ -338,7 +374,12 @@ export function reduce(css: string, options?: Omit<Options<"reduce">, "file">): 
 export function reduce(options: Options<"reduce">): Promise<Reduction>;
 export function hunt(options?: Options<"hunt">): Run<HuntSummary, Cause>;
 /** Without `showMarkup`, the markup is only in the files. */
-export function fuzzSanitizer(options?: Options<"fuzz-sanitizer">): Run<Omit<HuntSummary, "causes" | "fixed"> & Record<"causes" | "fixed", SanitizerCause[]>, SanitizerCause>;
+export function fuzzSanitizer(
+  options?: Options<"fuzz-sanitizer">,
+): Run<
+  Omit<HuntSummary, "causes" | "fixed"> & Record<"causes" | "fixed", SanitizerCause[]>,
+  SanitizerCause
+>;
 export function fuzz(options?: Options<"fuzz">): Run<FuzzSummary>;
 export function merge(options: Options<"merge">): Promise<MergeSummary>;
 export function benchAdapters(options?: Options<"bench-adapters">): Promise<Timing[]>;

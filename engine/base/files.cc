@@ -15,7 +15,8 @@ namespace {
 
 // Writes `path`, and blames `shownPath` for a failure.
 void writeFile(const fs::path& path, int flags, std::string_view bytes, const fs::path& shownPath) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, isKeptToOwner(path.parent_path()) ? 0600 : 0666));
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags,
+                             isKeptToOwner(path.parent_path()) ? 0600 : 0666));
   if (file && writeAll(file.get(), bytes)) return;
   const int cause = errno;
   if (file && (flags & O_CREAT) != 0) unlink(path.c_str());
@@ -97,7 +98,8 @@ bool isKeptToOwner(const fs::path& folder) {
 void keepToOwner(const fs::path& folder) {
   if (isKeptToOwner(folder)) return;
   if (!fs::is_empty(folder))
-    throw Error("others can read ", folder.string(), ", which is in use; choose a new --out for these findings");
+    throw Error("others can read ", folder.string(),
+                ", which is in use; choose a new --out for these findings");
   fs::permissions(folder, fs::perms::owner_all);
 }
 

@@ -79,7 +79,8 @@ class Campaign {
 
   void run() {
     Stopwatch sinceProgress;
-    while (totals_.cases < plan_.ownCases() && (plan_.timeMs == 0 || elapsed_.milliseconds() < plan_.timeMs)) {
+    while (totals_.cases < plan_.ownCases() &&
+           (plan_.timeMs == 0 || elapsed_.milliseconds() < plan_.timeMs)) {
       submitScans();
       lanes_.wait();
       // A batch that needs no lane for a stage frees the one behind it at once.
@@ -219,8 +220,7 @@ class Campaign {
     if (batch.diagnosing.isPending()) {
       if (!batch.diagnosing.isReady()) return false;
       Diagnoses reply = batch.diagnosing.take();
-      totals_.causes.learn(std::move(reply.discoveries),
-                           {0, batch.number * kBatchCases});
+      totals_.causes.learn(std::move(reply.discoveries), {0, batch.number * kBatchCases});
       for (size_t index = 0; index < findings.size(); ++index) {
         Finding& finding = findings[index];
         finding.diagnosis = std::move(reply.diagnoses[index]);

@@ -181,8 +181,10 @@ JobHandler makeJobHandler(const LaneSetup& setup, const LaneDescription& descrip
                         description,
                         context.families,
                         [&]() -> const Generator& {
-                          if (!generator && context.oracles.sanitizers) generator = std::make_shared<sanitize::MarkupGenerator>(context.packageRoot, context.markup);
-if (!generator)
+                          if (!generator && context.oracles.sanitizers)
+                            generator = std::make_shared<sanitize::MarkupGenerator>(
+                                context.packageRoot, context.markup);
+                          if (!generator)
                             generator = makeGenerator(context.packageRoot, context.examples,
                                                       context.oracles.judgeOutput());
                           return *generator;

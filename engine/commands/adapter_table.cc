@@ -105,18 +105,21 @@ void addAdapters(Adapters& adapters, const Options& options, const fs::path& fol
 
 AdapterSpec& require(Adapters& adapters, const std::string& name, bool isSanitizer = false) {
   if (AdapterSpec* found = find(adapters, name)) return *found;
-  if (const KnownTool* tool = findTool(name); tool != nullptr && tool->name == name && tool->isSanitizer == isSanitizer) {
+  if (const KnownTool* tool = findTool(name);
+      tool != nullptr && tool->name == name && tool->isSanitizer == isSanitizer) {
     return adapters.emplace_back(specOf(*tool, name, "", fs::current_path()));
   }
   std::vector<std::string> known(adapters.size());
   std::ranges::transform(adapters, known.begin(), &AdapterSpec::name);
   for (const KnownTool& tool : kTools) {
-    if (find(adapters, tool.name) == nullptr && tool.isSanitizer == isSanitizer) known.emplace_back(tool.name);
+    if (find(adapters, tool.name) == nullptr && tool.isSanitizer == isSanitizer)
+      known.emplace_back(tool.name);
   }
   throw Error("there is no adapter named ", name, "; choose from ", join(known, ", "));
 }
 
-void keepOnly(Adapters& adapters, const std::vector<std::string>& wanted, bool areSanitizers = false) {
+void keepOnly(Adapters& adapters, const std::vector<std::string>& wanted,
+              bool areSanitizers = false) {
   for (const std::string& name : wanted) {
     if (std::ranges::count(wanted, name) > 1) throw Error("--adapters names ", name, " twice");
     require(adapters, name, areSanitizers);
@@ -144,7 +147,8 @@ std::string otherInstall(const Adapters& adapters, const AdapterSpec& baseline) 
 }
 
 bool isInstalled(std::string_view package, fs::path folder) {
-  for (; !fs::exists(folder / "node_modules" / package / "package.json"); folder = folder.parent_path()) {
+  for (; !fs::exists(folder / "node_modules" / package / "package.json");
+       folder = folder.parent_path()) {
     if (!folder.has_relative_path()) return false;
   }
   return true;
@@ -202,14 +206,16 @@ std::vector<AdapterSpec> chooseSanitizers(const Options& options, const fs::path
   if (options.has("adapters")) keepOnly(adapters, options.list("adapters"), true);
   const bool takesAll = adapters.empty();
   for (const KnownTool& tool : kTools) {
-    const bool isThere = tool.kind == "ammonia" || isInstalled(tool.kind, fs::current_path()) || isInstalled(tool.kind, packageRoot);
+    const bool isThere = tool.kind == "ammonia" || isInstalled(tool.kind, fs::current_path()) ||
+                         isInstalled(tool.kind, packageRoot);
     if (takesAll && tool.isSanitizer && isThere) require(adapters, std::string(tool.name), true);
   }
   for (AdapterSpec& spec : adapters) {
     // The user's own install if there is one, and otherwise the one beside us.
     if (findTool(spec.kind) != nullptr && !isInstalled(spec.kind, spec.folder)) spec.folder.clear();
   }
-  adapters.push_back({.name = "parse5", .kind = "parse5", .survivesFork = true, .role = Role::kParser});
+  adapters.push_back(
+      {.name = "parse5", .kind = "parse5", .survivesFork = true, .role = Role::kParser});
   return adapters;
 }
 

@@ -13,6 +13,7 @@ namespace fuzzer {
 std::vector<AdapterSpec> chooseAdapters(const Options& options);
 
 // Those that the options add or name; or else each of ours that is installed. parse5 comes last.
-std::vector<AdapterSpec> chooseSanitizers(const Options& options, const std::filesystem::path& packageRoot);
+std::vector<AdapterSpec> chooseSanitizers(const Options& options,
+                                          const std::filesystem::path& packageRoot);
 
 }  // namespace fuzzer

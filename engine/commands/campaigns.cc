@@ -110,7 +110,8 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
   const Lanes& lanes = court.lanes;
   std::optional<FindingFolder> folder;
   if (writesFiles(options)) folder.emplace(options.text("out"), kind.summaryName, kind.isGate);
-  Json envelope = {{"environment", describeEnvironment(call, court, corpus.description)}, {"run", describeRun(kind, options)}};
+  Json envelope = {{"environment", describeEnvironment(call, court, corpus.description)},
+                   {"run", describeRun(kind, options)}};
   const auto baseline = indexOfRole(setup.adapters, Role::kBaseline);
   if (baseline) envelope["run"]["baseline"] = setup.adapters[*baseline].name;
   if (folder) folder->setEnvelope(envelope);

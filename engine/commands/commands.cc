@@ -68,8 +68,10 @@ std::vector<Command> makeCommands() {
       OptionSpecs{{"known", kPath, "An earlier causes.json, whose causes do not fail this run"},
                   {"ignore", kPath, "A file of causes to pass over, each with its reason"},
                   {"fail-on", kList, "Only these tools' causes fail this run"},
-                  {"private", kSwitch, "Take the seed from $CSS_FUZZER_SECRET, and publish only hashes and counts"},
-                  {"recipient", kList, "The age public keys that a private run's findings are encrypted to"}} +
+                  {"private", kSwitch,
+                   "Take the seed from $CSS_FUZZER_SECRET, and publish only hashes and counts"},
+                  {"recipient", kList,
+                   "The age public keys that a private run's findings are encrypted to"}} +
       reportOptions();
   constexpr std::string_view kCases = "../css-parser-fuzzer-cases/cases";
 
@@ -91,22 +93,27 @@ std::vector<Command> makeCommands() {
            {"without", kList, "Turn off guidance, or techniques of it, to measure them"}} +
            search + corpus + tools + browser + jobs,
        commands::hunt},
-      {"fuzz-sanitizer", "Find markup that an HTML sanitizer lets through, or that mutates after it",
+      {"fuzz-sanitizer",
+       "Find markup that an HTML sanitizer lets through, or that mutates after it",
        "--adapter mine=./my-sanitizer.mjs --time 1m",
-       OptionSpecs{{"adapter", kNamed, "Test this sanitizer: ./module.mjs, cmd:PROGRAM or TOOL@PATH. Repeatable"},
-                   {"adapters", kList, "Of dompurify, sanitize-html, xss and ammonia (default: those added, or else those installed)"},
-                   {"iterations", kCount, "How many cases, unless --time is given", "20000"},
-                   {"time", kText, "How long, such as 90s or 10m"},
-                   {"out", kPath, "The folder to write (default: findings/sanitizer-<time>)"},
-                   {"seed", kSeed, "The same seed gives the same cases (default: at random)"},
-                   {"shard", kText, "Run only this part of the cases, as i/n; see merge"},
-                   {"seed-pass", kSwitch, "Run the seeds under fixed policies, for pull requests"},
-                   {"policy", kPath, "Your own policy, as JSON (default: one at random for each case)"},
-                   {"seeds", kPath, "A file or folder of markup to start from"},
-                   {"dict", kPath, "An AFL dictionary of words to put in"},
-                   {"strict", kSwitch, "Fail on any difference when the output is parsed again"},
-                   {"show-markup", kSwitch, "Put the markup into rows too, and not only into files"},
-                   {"timeout-ms", kCount, "When a call is a hang (default: 2000)"}} +
+       OptionSpecs{
+           {"adapter", kNamed,
+            "Test this sanitizer: ./module.mjs, cmd:PROGRAM or TOOL@PATH. Repeatable"},
+           {"adapters", kList,
+            "Of dompurify, sanitize-html, xss and ammonia (default: those added, or else those "
+            "installed)"},
+           {"iterations", kCount, "How many cases, unless --time is given", "20000"},
+           {"time", kText, "How long, such as 90s or 10m"},
+           {"out", kPath, "The folder to write (default: findings/sanitizer-<time>)"},
+           {"seed", kSeed, "The same seed gives the same cases (default: at random)"},
+           {"shard", kText, "Run only this part of the cases, as i/n; see merge"},
+           {"seed-pass", kSwitch, "Run the seeds under fixed policies, for pull requests"},
+           {"policy", kPath, "Your own policy, as JSON (default: one at random for each case)"},
+           {"seeds", kPath, "A file or folder of markup to start from"},
+           {"dict", kPath, "An AFL dictionary of words to put in"},
+           {"strict", kSwitch, "Fail on any difference when the output is parsed again"},
+           {"show-markup", kSwitch, "Put the markup into rows too, and not only into files"},
+           {"timeout-ms", kCount, "When a call is a hang (default: 2000)"}} +
            search + browser + jobs,
        commands::fuzzSanitizer},
       {"fuzz", "Run generated cases through the parsers, and write each disagreement",

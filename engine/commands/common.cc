@@ -78,14 +78,14 @@ LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples) {
   return laneSetupFor(call, chooseAdapters(call.options), {.examples = std::move(examples)});
 }
 
-LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters, JobContext context) {
+LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters,
+                       JobContext context) {
   context.packageRoot = call.host.packageRoot;
   context.families = familiesOf(call);
   LaneSetup setup{.command = call.host.nodeCommand,
                   .adapters = std::move(adapters),
                   .timeoutMs = call.options.number("timeout-ms"),
-                  .context = wire::encode(
-                      context)};
+                  .context = wire::encode(context)};
   // A fork keeps only the calling thread.
   if (setup.recoversByFork()) setup.command.emplace_back("--single-threaded");
   setup.command.push_back(call.host.packageRoot / "js/lane/main.cjs");

@@ -23,7 +23,8 @@ const std::string& eitherOption(const Options& options, std::string_view first,
 std::vector<std::string> scriptCommand(const Invocation& call, std::string_view script);
 
 size_t jobsOf(const Options& options);
-LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters, JobContext context = {});
+LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters,
+                       JobContext context = {});
 // With the adapters that the options choose.
 LaneSetup laneSetup(const Invocation& call, std::vector<SpecExample> examples = {});
 Lanes openLanes(const Invocation& call, const LaneSetup& setup);

@@ -29,7 +29,9 @@ void requireSight(const Court& court, const CampaignTotals& totals) {
   if (const auto idle = idleOracles(totals.counts, court.oracles); !idle.empty()) {
     throw Error(
         "this run proves little: the oracle ", join(idle, " and the oracle "),
-        court.oracles.sanitizers ? " judged too few of the outputs" : " judged almost nothing. Does an adapter format or transform, and accept valid CSS?");
+        court.oracles.sanitizers
+            ? " judged too few of the outputs"
+            : " judged almost nothing. Does an adapter format or transform, and accept valid CSS?");
   }
 }
 

@@ -25,8 +25,7 @@ LoadedCorpus corpusIfAny(const Invocation& call) {
 
 fs::path folderOf(const Options& options) {
   if (options.has("out")) return options.text("out");
-  return options.has("resume") ? hunt::latestFolder()
-                               : hunt::freshFolder("hunt");
+  return options.has("resume") ? hunt::latestFolder() : hunt::freshFolder("hunt");
 }
 
 }  // namespace
@@ -48,8 +47,9 @@ Outcome hunt(const Invocation& call) {
   // A new folder is made only once the options are known to be good.
   std::optional<hunt::HuntFolder> folder;
   hunt::HuntTotals totals;
-  const Json earlier =
-      options.has("resume") ? folder.emplace(folderOf(options), hunt::Opening::kResumed).load(totals) : Json::object();
+  const Json earlier = options.has("resume")
+                           ? folder.emplace(folderOf(options), hunt::Opening::kResumed).load(totals)
+                           : Json::object();
   Json run = describeSearch(options, secrecy.get(), earlier);
   hunt::HuntPlan plan = planHunt(call, run, chooseAdapters(options));
   const double plannedMs = earlier.value("timeMs", 0.0);
@@ -67,11 +67,17 @@ Outcome hunt(const Invocation& call) {
 
   if (!folder) folder.emplace(folderOf(options), hunt::Opening::kNew);
   if (!isSeedPass) run["timeMs"] = static_cast<uint64_t>(plan.untilMs);
-  Publisher publisher({call, court, *folder, {{"environment", describeEnvironment(call, court, corpus.description)}, {"run", run}}, secrecy.get()},
-                      std::move(standing), totals);
+  Publisher publisher(
+      {call,
+       court,
+       *folder,
+       {{"environment", describeEnvironment(call, court, corpus.description)}, {"run", run}},
+       secrecy.get()},
+      std::move(standing), totals);
   return publisher.conduct([&] {
     if (isSeedPass) {
-      // The first cases of `fuzz` under every oracle, which no clock and no number of lanes changes.
+      // The first cases of `fuzz` under every oracle, which no clock and no number of lanes
+      // changes.
       CampaignPlan pass{"chosen", plan.seed, options.number("iterations"), timeoutMs(options)};
       pass.findsCauses = pass.settlesEverySuspect = true;
       publisher.runCampaign(pass);
@@ -79,7 +85,8 @@ Outcome hunt(const Invocation& call) {
     }
     plan.elapsedMs = totals.elapsedMs + sinceStart.milliseconds();
     const auto onProgress = [&] {
-      publisher.showProgress("ms", static_cast<uint64_t>(totals.elapsedMs), static_cast<uint64_t>(plan.untilMs));
+      publisher.showProgress("ms", static_cast<uint64_t>(totals.elapsedMs),
+                             static_cast<uint64_t>(plan.untilMs));
     };
     runHunt(plan, court.lanes, {[&] { publisher.save(); }, onProgress}, totals);
   });

@@ -44,14 +44,20 @@ std::vector<std::string> piecesOf(const fs::path& root) {
 }
 
 // Throws an Error unless the focus is a tool, a property, an at-rule or a spec.
-bool isPropertyInFocus(const Invocation& call, const std::string& focus, const std::vector<AdapterSpec>& adapters) {
+bool isPropertyInFocus(const Invocation& call, const std::string& focus,
+                       const std::vector<AdapterSpec>& adapters) {
   if (std::ranges::count(adapters, focus, &AdapterSpec::name) > 0) return false;
   const grammar::Catalog catalog = grammar::Catalog::load(call.host.packageRoot);
   if (catalog.entries.contains(cat('\'', focus, '\''))) return true;
   for (const auto& [name, entry] : catalog.entries) {
-    if ((name == focus && name.starts_with('@')) || std::ranges::count(entry.urls, focus, grammar::specSlug) > 0) return false;
+    if ((name == focus && name.starts_with('@')) ||
+        std::ranges::count(entry.urls, focus, grammar::specSlug) > 0)
+      return false;
   }
-  throw Error("--focus takes a tool, a spec such as css-color-5, an at-rule such as @scope or a property, not ", focus);
+  throw Error(
+      "--focus takes a tool, a spec such as css-color-5, an at-rule such as @scope or a property, "
+      "not ",
+      focus);
 }
 
 }  // namespace
@@ -70,13 +76,18 @@ double durationOf(std::string_view text) {
 
 std::unique_ptr<Secrecy> secrecyOf(const Invocation& call) {
   if (call.options.has("private")) return std::make_unique<Secrecy>(call);
-  if (call.options.has("recipient")) throw Error("--recipient is for --private, without which nothing is encrypted");
+  if (call.options.has("recipient"))
+    throw Error("--recipient is for --private, without which nothing is encrypted");
   return nullptr;
 }
 
-uint64_t seedIn(const Json& run) { return Options({{"seed", OptionKind::kSeed}}, {{"seed", textAt(run, "seed")}}).number("seed"); }
+uint64_t seedIn(const Json& run) {
+  return Options({{"seed", OptionKind::kSeed}}, {{"seed", textAt(run, "seed")}}).number("seed");
+}
 
-Shard shardIn(const Json& run) { return run.contains("shard") ? Shard::parse(textAt(run, "shard")) : Shard(); }
+Shard shardIn(const Json& run) {
+  return run.contains("shard") ? Shard::parse(textAt(run, "shard")) : Shard();
+}
 
 Json describeSearch(const Options& options, const Secrecy* secrecy, const Json& earlier) {
   const bool isSeedPass = options.has("seed-pass");
@@ -88,7 +99,9 @@ Json describeSearch(const Options& options, const Secrecy* secrecy, const Json& 
                                     {"shard", "shard"},
                                     {"focus", "focus"},
                                     {"corpus", "corpus"},
-                                    {"dict", "dict"}, {"seeds", "seeds"}, {"policy", "policy"},
+                                    {"dict", "dict"},
+                                    {"seeds", "seeds"},
+                                    {"policy", "policy"},
                                     {"without", "without"},
                                     {"known", "known"},
                                     {"ignore", "ignore"},
@@ -104,7 +117,8 @@ Json describeSearch(const Options& options, const Secrecy* secrecy, const Json& 
   return run;
 }
 
-hunt::HuntPlan planHunt(const Invocation& call, const Json& run, const std::vector<AdapterSpec>& adapters) {
+hunt::HuntPlan planHunt(const Invocation& call, const Json& run,
+                        const std::vector<AdapterSpec>& adapters) {
   hunt::HuntPlan plan{.seed = caseSeed(seedIn(run), shardIn(run).index - 1),
                       .techniques = techniquesWithout(textAt(run, "without")),
                       .focus = textAt(run, "focus")};

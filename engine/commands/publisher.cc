@@ -32,7 +32,10 @@ void requireWatchedTools(const Json& run, const std::vector<AdapterSpec>& adapte
 }
 
 Publisher::Publisher(Setting setting, Standing standing, hunt::HuntTotals& totals)
-    : setting_(std::move(setting)), publicEnvelope_(setting_.envelope), standing_(std::move(standing)), totals_(totals) {
+    : setting_(std::move(setting)),
+      publicEnvelope_(setting_.envelope),
+      standing_(std::move(standing)),
+      totals_(totals) {
   setting_.envelope["run"]["outDir"] = publicEnvelope_["run"]["outDir"] = setting_.folder.path();
   if (setting_.secrecy != nullptr) {
     publicEnvelope_["run"].erase("seed");
@@ -52,9 +55,13 @@ Outcome Publisher::conduct(const std::function<void()>& search) {
       if (setting_.secrecy == nullptr) throw;
       // It may quote what a tool printed as it died.
       failure_ = error.what();
-      throw Error("the run failed; why is under \"error\" in ", (setting_.folder.path() / kSealedFile).string());
+      throw Error("the run failed; why is under \"error\" in ",
+                  (setting_.folder.path() / kSealedFile).string());
     }
-    // The user has not picked these oracles, so it is no fault that a mere parser gives them nothing.
+    if (totals_.cases == 0 && !setting_.envelope["run"].contains("shard"))
+      throw Error("no case was finished, so this run proves nothing; give it more --time");
+    // The user has not picked these oracles, so it is no fault that a mere parser gives them
+    // nothing.
     if (hadWriters(totals_.counts)) requireSight(setting_.court, totals_);
   };
   concludeAnyway(run, [&] { finish(true); });
@@ -66,7 +73,8 @@ void Publisher::runCampaign(const CampaignPlan& plan) {
   const auto onProgress = [&] {
     totals_.elapsedMs = stopwatch.milliseconds();
     if (plan.timeMs > 0) {
-      showProgress("ms", static_cast<uint64_t>(totals_.elapsedMs), static_cast<uint64_t>(plan.timeMs));
+      showProgress("ms", static_cast<uint64_t>(totals_.elapsedMs),
+                   static_cast<uint64_t>(plan.timeMs));
     } else {
       showProgress("cases", totals_.cases, plan.ownCases());
     }
@@ -78,9 +86,11 @@ void Publisher::runCampaign(const CampaignPlan& plan) {
 void Publisher::rank() {
   causes_ = totals_.causes.ranked();
   doubts_ = totals_.causes.ranked(CauseBook::Standing::kDoubted);
-  std::erase_if(causes_, [](const CauseBook::Entry& entry) { return entry.cause.kind == Kind::kLeniency; });
+  std::erase_if(causes_,
+                [](const CauseBook::Entry& entry) { return entry.cause.kind == Kind::kLeniency; });
   // So that --known and --ignore can do with what a private run has published.
-  for (CauseBook::Entry& entry : setting_.secrecy != nullptr ? std::span(causes_) : std::span<CauseBook::Entry>())
+  for (CauseBook::Entry& entry :
+       setting_.secrecy != nullptr ? std::span(causes_) : std::span<CauseBook::Entry>())
     entry.aliases.push_back(setting_.secrecy->publicId(entry.cause.id));
   standing_.mark(causes_);
 }
@@ -100,7 +110,8 @@ Json Publisher::forRows(const std::vector<CauseBook::Entry>& entries) const {
   Json rows = forFiles(entries);
   if (setting_.rowsShowCases) return rows;
   for (Json& row : rows)
-    row = keepOnly(row, {"id", "kind", "tool", "title", "hits", "confirmedBy", "check", "status", "findings", "aliases"});
+    row = keepOnly(row, {"id", "kind", "tool", "title", "hits", "confirmedBy", "check", "status",
+                         "findings", "aliases"});
   return rows;
 }
 
@@ -125,7 +136,9 @@ void Publisher::save() {
   write();
   for (const CauseBook::Entry& entry : causes_) {
     const bool isNews = announced_.insert(entry.cause.id).second &&
-                        std::ranges::none_of(entry.aliases, [&](const std::string& id) { return announced_.contains(id); });
+                        std::ranges::none_of(entry.aliases, [&](const std::string& id) {
+                          return announced_.contains(id);
+                        });
     if (!isNews) continue;
     Json row = forRows({entry}).front();
     row["type"] = "cause";
@@ -134,7 +147,8 @@ void Publisher::save() {
 }
 
 void Publisher::showProgress(std::string_view unit, uint64_t done, uint64_t total) {
-  if (sinceSave_.milliseconds() > kSaveEveryMs || totals_.causes.entries().size() > savedEntries_) save();
+  if (sinceSave_.milliseconds() > kSaveEveryMs || totals_.causes.entries().size() > savedEntries_)
+    save();
   Progress progress{unit, done, total, causes_.size(), totals_.elapsedMs, totals_.cases};
   for (const CauseBook::Entry& entry : causes_) ++progress.causesByTool[entry.cause.tool];
   setting_.call.output.progress(progress);
@@ -157,30 +171,44 @@ Outcome Publisher::finish(bool isInterrupted) {
   summary.erase("findings");
   summary.update({{"summaryPath", summaryPath}, {"causesPath", folder.path() / kCausesFile}});
   if (setting_.secrecy != nullptr) summary["sealedPath"] = folder.path() / kSealedFile;
-  if (!doubts_.empty()) summary["doubtsPath"] = folder.write(kDoubtsFile, jsonDocument(forFiles(doubts_)));
+  if (!doubts_.empty())
+    summary["doubtsPath"] = folder.write(kDoubtsFile, jsonDocument(forFiles(doubts_)));
   summary.update(writeReports(setting_.call, folder.path()));
   const Json causes = forRows(causes_);
-  const auto failing = std::count_if(causes.begin(), causes.end(), [&](const Json& cause) { return failsJob(cause, summary); });
-  summary.update({{"failing", failing}, {"causes", causes}, {"fixed", forRows(standing_.fixed())}, {"type", "hunt-summary"}});
+  const auto failing = std::count_if(causes.begin(), causes.end(),
+                                     [&](const Json& cause) { return failsJob(cause, summary); });
+  summary.update({{"failing", failing},
+                  {"causes", causes},
+                  {"fixed", forRows(standing_.fixed())},
+                  {"type", "hunt-summary"}});
   setting_.call.output.row(summary);
   return failing > 0 ? Outcome::kFailed : Outcome::kDone;
 }
 
 Json Publisher::summarize(bool isInterrupted) const {
-  const auto having = [&](std::string_view status) { return std::ranges::count(causes_, status, &CauseBook::Entry::status); };
+  const auto having = [&](std::string_view status) {
+    return std::ranges::count(causes_, status, &CauseBook::Entry::status);
+  };
   Json summary = {{"completedAt", isoNow()}};
   summary.update(publicEnvelope_);
-  summary.update({{"counts", {{"iterations", totals_.cases}, {"causes", causes_.size()}, {"newCauses", having("new")},
-                              {"knownCauses", having("known")}, {"ignoredCauses", having("ignored")},
-                              {"fixedCauses", standing_.fixed().size()}, {"doubts", doubts_.size()}}},
-                  {"judged", judgedByCheck(totals_.counts)},
-                  {"notes", notesIn(totals_.counts)},
-                  {"interrupted", isInterrupted},
-                  {"performance", describePerformance(setting_.court.lanes.pool(), totals_.elapsedMs)},
-                  {"fixed", forFiles(standing_.fixed())}});
+  summary.update(
+      {{"counts",
+        {{"iterations", totals_.cases},
+         {"causes", causes_.size()},
+         {"newCauses", having("new")},
+         {"knownCauses", having("known")},
+         {"ignoredCauses", having("ignored")},
+         {"fixedCauses", standing_.fixed().size()},
+         {"doubts", doubts_.size()}}},
+       {"judged", judgedByCheck(totals_.counts)},
+       {"notes", notesIn(totals_.counts)},
+       {"interrupted", isInterrupted},
+       {"performance", describePerformance(setting_.court.lanes.pool(), totals_.elapsedMs)},
+       {"fixed", forFiles(standing_.fixed())}});
   // Where the causes came from is a hint at what they are.
   if (!totals_.msByFront.empty() && setting_.secrecy == nullptr)
-    summary["search"] = {{"msByFront", totals_.msByFront}, {"causesBySource", totals_.causesBySource}};
+    summary["search"] = {{"msByFront", totals_.msByFront},
+                         {"causesBySource", totals_.causesBySource}};
   return summary;
 }
 

@@ -30,14 +30,17 @@ Secrecy::Secrecy(const Invocation& call) : sealer_(scriptCommand(call, "js/seal.
   for (const char* name : {"seed", "seed-pass", "resume", "fixtures", "show-markup"}) {
     if (options.isGiven(name)) throw Error("--private takes no --", name);
   }
-  if (!options.has("recipient")) throw Error("--private needs --recipient, an age public key to encrypt the findings to");
+  if (!options.has("recipient"))
+    throw Error("--private needs --recipient, an age public key to encrypt the findings to");
   const std::string secret = secretIn(kSecretVariable);
   seed_ = cat(hashOf(secret));
   const char* key = std::getenv(kKeyVariable);
-  const Json answer = ask({{"secret", key == nullptr || *key == '\0' ? secret : secretIn(kKeyVariable)},
-                           {"recipients", options.list("recipient")}});
+  const Json answer =
+      ask({{"secret", key == nullptr || *key == '\0' ? secret : secretIn(kKeyVariable)},
+           {"recipients", options.list("recipient")}});
   // It is not quoted: what was given by mistake may be the private key.
-  if (answer.contains("failed")) throw Error("--recipient must be an age public key, which starts with age1");
+  if (answer.contains("failed"))
+    throw Error("--recipient must be an age public key, which starts with age1");
 }
 
 Json Secrecy::ask(const Json& request) {
@@ -49,7 +52,12 @@ Json Secrecy::ask(const Json& request) {
 
 const std::string& Secrecy::publicId(const std::string& id) {
   std::string& known = publicIds_[id];
-  if (known.empty()) known = ask({{"hash", Json::array({id})}}).at("hashes").at(0).get<std::string>().substr(0, kHashDigits);
+  if (known.empty())
+    known = ask({{"hash", Json::array({id})}})
+                .at("hashes")
+                .at(0)
+                .get<std::string>()
+                .substr(0, kHashDigits);
   return known;
 }
 

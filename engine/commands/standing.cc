@@ -59,7 +59,9 @@ void Standing::retry(const Court& court, CauseBook& book) {
     Objection& objection = entry.cause.objection;
     objection.exam.adapter =
         std::ranges::find(adapters, entry.cause.tool, &AdapterSpec::name) - adapters.begin();
-    if (objection.exam.adapter < adapters.size() && entry.cause.kind != Kind::kLeniency && !entry.cause.source.empty() && court.oracles.sanitizers == (objection.exam.operation == Operation::kSanitize) &&
+    if (objection.exam.adapter < adapters.size() && entry.cause.kind != Kind::kLeniency &&
+        !entry.cause.source.empty() &&
+        court.oracles.sanitizers == (objection.exam.operation == Operation::kSanitize) &&
         (court.oracles.hasBrowser || objection.charge != Charge::kChangesMeaning)) {
       tried.push_back(&entry);
     }

@@ -12,7 +12,8 @@ std::string_view unprefixed(std::string_view name) {
 
 std::string withoutPrefixes(std::string_view source) {
   std::string plain(source);
-  for (const std::string_view prefix : {"-webkit-", "-moz-", "-ms-", "-o-"}) plain = replaceAll(plain, prefix, "");
+  for (const std::string_view prefix : {"-webkit-", "-moz-", "-ms-", "-o-"})
+    plain = replaceAll(plain, prefix, "");
   return plain;
 }
 

@@ -124,7 +124,8 @@ std::string CssGenerator::fromExample(Random& random, Provenance& provenance) co
   if (random.percent(kVerbatimPercent)) return example.source;
   provenance.tags.add("spec-mutation");
   if (random.percent(70) && canBeWrapped(css::Tree(example.source))) {
-    return cat(derive(wrapper_, kAdditionBudget, random, provenance), " {\n", example.source, "\n}");
+    return cat(derive(wrapper_, kAdditionBudget, random, provenance), " {\n", example.source,
+               "\n}");
   }
   provenance.tags.add("paired-rule");
   return cat(example.source, '\n', derive(styleRule_, kAdditionBudget, random, provenance));

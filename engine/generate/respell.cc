@@ -121,8 +121,9 @@ class Respeller {
       case kHash:
         return respelledName(role == TokenRole::kCaseless);
       case kFunction:
-        return isPlainQuotedUrl() ? unquotedUrl()
-                                  : respelledName(role == TokenRole::kValue && !tree_.isDashed(at_));
+        return isPlainQuotedUrl()
+                   ? unquotedUrl()
+                   : respelledName(role == TokenRole::kValue && !tree_.isDashed(at_));
       case kString:
         return respelledString();
       case kUrl:

@@ -25,6 +25,7 @@ struct ToolOptions {
     return operation == Operation::kTransform ? transform : "";
   }
   auto fields() { return std::tie(format, transform, sanitize); }
+  bool operator==(const ToolOptions&) const = default;
 };
 
 ToolOptions drawOptions(Random& random);
@@ -35,7 +36,9 @@ ToolOptions drawOptions(Random& random);
 std::string transformOptions(bool minifies, Json targets);
 
 // The defaults, and with `minify`.
-inline std::vector<ToolOptions> plainVariants() { return {{}, {"", transformOptions(true, nullptr)}}; }
+inline std::vector<ToolOptions> plainVariants() {
+  return {{}, {"", transformOptions(true, nullptr)}};
+}
 
 enum class Safeguards : uint8_t { kKept, kDropped };
 

@@ -1,5 +1,5 @@
-// The folder of a hunt, or of a sanitizer campaign. Its causes and state are replaced whole as the hunt goes, so that it can be
-// killed at any moment.
+// The folder of a hunt, or of a sanitizer campaign. Its causes and state are replaced whole as the
+// hunt goes, so that it can be killed at any moment.
 #pragma once
 
 #include <optional>

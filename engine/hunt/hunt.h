@@ -46,7 +46,8 @@ struct HuntListener {
   std::function<void()> onProgress;  // A few times a second.
 };
 
-// Adds to `totals`, which are true even if this throws. Jobs that run when the time is up are left, once one has ended.
+// Adds to `totals`, which are true even if this throws. Jobs that run when the time is up are left,
+// once one has ended.
 void runHunt(const HuntPlan& plan, const Lanes& lanes, const HuntListener& listener,
              HuntTotals& totals);
 

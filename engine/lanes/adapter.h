@@ -42,7 +42,7 @@ enum class Operation : uint8_t {
   kFormat,     // Print the source again, with a formatter.
   kTransform,  // Rewrite it, as a minifier does.
   kOutline,    // List where its rules and declarations are; see engine/meaning/outline.h.
-  kSanitize,  // Of HTML, under a sanitize::Policy.
+  kSanitize,   // Of HTML, under a sanitize::Policy.
 };
 
 inline constexpr std::array<std::string_view, 5> kOperationNames = {"parse", "format", "transform",
@@ -76,7 +76,7 @@ enum class Role : uint8_t {
   kNone,
   kSubject,   // The tool that an oracle is about.
   kBaseline,  // The install that the subject is held against.
-  kParser,  // Under no test: it reads sanitizers' output, by Operation::kOutline.
+  kParser,    // Under no test: it reads sanitizers' output, by Operation::kOutline.
 };
 
 // What a lane needs to know to load an adapter.

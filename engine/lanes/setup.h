@@ -41,7 +41,8 @@ struct LaneSetup {
   Smoke smoke;
 
   auto fields() {
-    return std::tie(command, adapters, timeoutMs, needsAllTools, loadsFormatters, context, service, smoke);
+    return std::tie(command, adapters, timeoutMs, needsAllTools, loadsFormatters, context, service,
+                    smoke);
   }
 
   bool recoversByFork() const { return std::ranges::all_of(adapters, &AdapterSpec::survivesFork); }

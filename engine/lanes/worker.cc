@@ -66,7 +66,10 @@ class Worker final : public Runner {
       Adapter& adapter = *adapters_.back();
       const auto& [operation, source, options] = setup_.smoke;
       const Result smoke =
-          setup_.needsAllTools ? adapter.run(spec.role == Role::kParser ? Operation::kOutline : operation, source, options) : Result{};
+          setup_.needsAllTools
+              ? adapter.run(spec.role == Role::kParser ? Operation::kOutline : operation, source,
+                            options)
+              : Result{};
       if (setup_.loadsFormatters) adapter.run(Operation::kFormat, source, "");
       endCall();
       description.releases.push_back(adapter.release());
@@ -76,7 +79,11 @@ class Worker final : public Runner {
       }
     }
     journal_->loadingAdapter = -1;
-    if (!failures.empty()) throw Error("every adapter must ", setup_.smoke.operation == Operation::kParse ? "accept a trivial rule" : "sanitize a trivial fragment", ", but:", failures);
+    if (!failures.empty())
+      throw Error("every adapter must ",
+                  setup_.smoke.operation == Operation::kParse ? "accept a trivial rule"
+                                                              : "sanitize a trivial fragment",
+                  ", but:", failures);
     return description;
   }
 

@@ -13,7 +13,6 @@
 namespace fuzzer::merging {
 namespace {
 
-
 bool isCampaign(const fs::path& folder) {
   return fs::is_regular_file(folder / kCausesFile) ||
          fs::is_regular_file(folder / kCampaignSummary);

@@ -83,7 +83,8 @@ std::optional<Charge> chargeOn(const Control& control, const Answers& answers,
 }  // namespace
 
 std::vector<std::string> runControls(const Examiner& examiner) {
-  if (examiner.oracles().sanitizers) return sanitize::Judge(examiner.runner(), examiner.oracles()).runControls();
+  if (examiner.oracles().sanitizers)
+    return sanitize::Judge(examiner.runner(), examiner.oracles()).runControls();
   std::vector<std::string> faults;
   for (const Control& control : allControls()) {
     if (!isOn(control.charge, examiner.oracles())) continue;

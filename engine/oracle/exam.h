@@ -26,7 +26,8 @@ enum class Kind : uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 9> kKindNames = {
-    "crash", "hang", "mutation", "policy", "url", "wrong-output", "rejects-valid", "not-idempotent", "leniency"};
+    "crash",        "hang",          "mutation",       "policy",  "url",
+    "wrong-output", "rejects-valid", "not-idempotent", "leniency"};
 
 inline std::string_view nameOf(Kind kind) { return kKindNames.at(static_cast<size_t>(kind)); }
 
@@ -38,11 +39,14 @@ struct Oracles {
   bool hasBrowser = false;
   bool sanitizers = false;  // The cases are HTML, and the three oracles for sanitizers are on.
   bool isStrict = false;    // Any difference on re-parsing is then a mutation.
-  bool isPolicyFixed = false;  // It is the user's own, so a case under less of it would show nothing.
+  bool isPolicyFixed =
+      false;  // It is the user's own, so a case under less of it would show nothing.
 
   bool wantBrowser() const { return meaning || sanitizers; }
   bool judgeOutput() const { return roundtrip || meaning; }
-  auto fields() { return std::tie(status, roundtrip, meaning, hasBrowser, sanitizers, isStrict, isPolicyFixed); }
+  auto fields() {
+    return std::tie(status, roundtrip, meaning, hasBrowser, sanitizers, isStrict, isPolicyFixed);
+  }
 };
 
 struct Exam {
@@ -70,7 +74,8 @@ enum class Charge : uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 10> kChargeNames = {
-    "status", "outline", "tree", "valid-output", "reparse", "stability", "browser", "mutation", "policy", "url"};
+    "status",    "outline", "tree",     "valid-output", "reparse",
+    "stability", "browser", "mutation", "policy",       "url"};
 
 // The check that brings the charge.
 inline std::string_view nameOf(Charge charge) {

@@ -34,11 +34,13 @@ Objections examineSanitizer(const Paper& paper, const Examiner& examiner, Tally&
     std::string& symptom = failure.symptom;
     const std::string_view quoted = firstLine(paper.source);
     if (symptom.ends_with(quoted)) symptom.resize(symptom.size() - quoted.size());
-    symptom.resize(trimEnd(std::string_view(symptom).substr(0, symptom.find_first_of("<\""))).size());
+    symptom.resize(
+        trimEnd(std::string_view(symptom).substr(0, symptom.find_first_of("<\""))).size());
     return {std::move(failure)};
   }
   if (!result.output) return {};
-  return sanitize::Judge(examiner.runner(), examiner.oracles()).judge(paper.exam, paper.source, result, tally);
+  return sanitize::Judge(examiner.runner(), examiner.oracles())
+      .judge(paper.exam, paper.source, result, tally);
 }
 
 }  // namespace
@@ -136,7 +138,8 @@ class Examiner::Script {
     }
     const Verdict verdict = referee.judge(output());
     // The draft keeps symbols such as an arrow out of names, but no browser does.
-    if (verdict.offset < output().size() && static_cast<uint8_t>(output()[verdict.offset]) >= 0x80) return {};
+    if (verdict.offset < output().size() && static_cast<uint8_t>(output()[verdict.offset]) >= 0x80)
+      return {};
     return {objection(Charge::kWritesInvalid,
                       {"writes invalid CSS",
                        {.reason = cat("The output is invalid: ", verdict.reason),
@@ -178,7 +181,8 @@ std::vector<Operation> Examiner::operationsOf(size_t adapter) const {
   const auto subject = indexOfRole(runner_.adapters(), Role::kSubject);
   if (subject.value_or(adapter) != adapter) return {};
   std::vector<Operation> operations;
-  if (oracles_.sanitizers && runner_.adapters()[adapter].role != Role::kParser) operations.push_back(Operation::kSanitize);
+  if (oracles_.sanitizers && runner_.adapters()[adapter].role != Role::kParser)
+    operations.push_back(Operation::kSanitize);
   if (oracles_.meaning) operations.push_back(Operation::kOutline);
   if (oracles_.judgeOutput()) operations.push_back(Operation::kFormat);
   if (oracles_.roundtrip || (oracles_.meaning && oracles_.hasBrowser))
@@ -259,7 +263,9 @@ std::optional<Objection> Examiner::repeat(const Objection& wanted, const Paper& 
   Objections found;
   if (paper.exam.operation == Operation::kSanitize) {
     found = examine(paper, Patience::kFull);
-  } else if (Result result = call(paper, hangs(wanted.result) ? Patience::kGlance : Patience::kShort); wanted.charge == Charge::kFails) {
+  } else if (Result result =
+                 call(paper, hangs(wanted.result) ? Patience::kGlance : Patience::kShort);
+             wanted.charge == Charge::kFails) {
     if (objects(result)) found = {failureOf(paper.exam, std::move(result))};
   } else {
     const Script script(*this, paper, std::move(result), Patience::kShort);

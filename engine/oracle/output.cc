@@ -79,7 +79,9 @@ std::vector<Finding> judgeChosen(std::vector<Case> cases, const Bench& bench) {
     if (oracles.sanitizers) return Validity::kValid;
     const Referee& referee = examiner.referee();
     const Validity validity = referee.validityOf(each.source);
-    return validity == Validity::kUnknown && !referee.isValidUnprefixed(each.source) ? Validity::kInvalid : validity;
+    return validity == Validity::kUnknown && !referee.isValidUnprefixed(each.source)
+               ? Validity::kInvalid
+               : validity;
   });
   FindingsByCase byCase(cases.size());
   std::vector<Results> parsed;
@@ -107,7 +109,9 @@ Tally judgedByCheck(const Tally& tally) {
 
 Tally notesIn(const Tally& tally) {
   Tally notes = tally;
-  std::erase_if(notes, [](const auto& each) { return !each.first.starts_with("note ") && !each.first.starts_with("skipped "); });
+  std::erase_if(notes, [](const auto& each) {
+    return !each.first.starts_with("note ") && !each.first.starts_with("skipped ");
+  });
   return notes;
 }
 
@@ -123,7 +127,8 @@ std::vector<std::string> idleOracles(Tally tally, const Oracles& oracles) {
   using enum Charge;
   std::vector<std::string> idle;
   // Nearly all of a sanitizer's output can be judged.
-  if (oracles.sanitizers && (tally[judgedKey(kFails)] + tally[judgedKey(kBreaksPolicy)]) * 10 < tally[kCasesForWriters] * 9)
+  if (oracles.sanitizers && (tally[judgedKey(kFails)] + tally[judgedKey(kBreaksPolicy)]) * 10 <
+                                tally[kCasesForWriters] * 9)
     idle.emplace_back("policy");
   if (oracles.roundtrip && isIdle(kCases, {kWritesInvalid})) idle.emplace_back("roundtrip");
   if (oracles.meaning && isIdle(kCases, {kMisparses, kChangesTree, kChangesMeaning})) {

@@ -40,7 +40,9 @@ Objection dropOptions(Objection objection, std::string_view source, const Examin
                       Safeguards safeguards) {
   for (bool gained = !examiner.oracles().isPolicyFixed; std::exchange(gained, false);) {
     const Exam& own = objection.exam;
-    for (std::string& options : own.operation == Operation::kSanitize ? sanitize::simplerPolicies(own.options) : simplerOptions(own.options, safeguards)) {
+    for (std::string& options : own.operation == Operation::kSanitize
+                                    ? sanitize::simplerPolicies(own.options)
+                                    : simplerOptions(own.options, safeguards)) {
       Exam exam = objection.exam;
       exam.options = std::move(options);
       auto again = examiner.repeat(objection, {exam, source});
@@ -57,7 +59,8 @@ Objection dropOptions(Objection objection, std::string_view source, const Examin
 
 Objection simplifyExam(Objection objection, std::string_view source, const Examiner& examiner) {
   const Exam parsing{objection.exam.adapter};
-  if (objection.charge == Charge::kFails && objection.exam != parsing && objection.exam.operation != Operation::kSanitize) {
+  if (objection.charge == Charge::kFails && objection.exam != parsing &&
+      objection.exam.operation != Operation::kSanitize) {
     if (auto again = examiner.repeat(objection, {parsing, source})) return std::move(*again);
   }
   return dropOptions(std::move(objection), source, examiner, Safeguards::kKept);
@@ -69,8 +72,8 @@ Reduced reduceObjection(Objection objection, std::string source, const Examiner&
   std::optional<ValidityGuard> guard;
   if (!isMarkup) guard.emplace(examiner.referee(), source);
   const auto holdsOn = [&](std::string_view text) {
-    auto again =
-        !guard || guard->admits(text) ? examiner.repeat(objection, {objection.exam, text}) : std::nullopt;
+    auto again = !guard || guard->admits(text) ? examiner.repeat(objection, {objection.exam, text})
+                                               : std::nullopt;
     if (!again) return false;
     if (guard) guard->raise(text);
     objection = std::move(*again);

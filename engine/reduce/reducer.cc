@@ -28,7 +28,8 @@ bool isSimpler(std::string_view a, std::string_view b) {
 
 Reducer::Reducer(std::string text, Limits limits, std::span<const Pass> passes)
     : best_(std::move(text)),
-      limits_(limits), passes_(passes),
+      limits_(limits),
+      passes_(passes),
       ending_(best_.ends_with('\n') ? "\n" : ""),
       tree_(best_),
       edits_(tree_) {

@@ -33,7 +33,8 @@ class ValidityGuard {
   bool meets(std::string_view text, Level level) const {
     if (level == kPlainlyValid) return referee_.isPlainlyValid(text);
     if (level == kValid) return referee_.isValid(text);
-    if (level == kValidUnprefixed) return referee_.isValidUnprefixed(text) && !referee_.isInvalid(text);
+    if (level == kValidUnprefixed)
+      return referee_.isValidUnprefixed(text) && !referee_.isInvalid(text);
     return level == kAny || !referee_.isInvalid(text);
   }
 

@@ -67,8 +67,10 @@ Exhibit exhibitOf(const Json& row, const Json& summary) {
   exhibit.foundAtMs = countAt(row, "foundAtMs");
   const uint64_t cases = countAt(at(summary, "counts"), "iterations").value_or(0);
   if (const auto foundAtCase = countAt(row, "foundAtCase"); foundAtCase && cases > 0) {
-    const double share = std::min(1.0, static_cast<double>(*foundAtCase) / static_cast<double>(cases));
-    exhibit.foundAtMs = share * static_cast<double>(countAt(at(summary, "performance"), "elapsedMs").value_or(0));
+    const double share =
+        std::min(1.0, static_cast<double>(*foundAtCase) / static_cast<double>(cases));
+    exhibit.foundAtMs =
+        share * static_cast<double>(countAt(at(summary, "performance"), "elapsedMs").value_or(0));
   }
   exhibit.failsJob = failsJob(row, summary);
   return exhibit;

@@ -23,13 +23,15 @@ void linkOrCopy(const fs::path& from, const fs::path& to) {
 
 }  // namespace
 
-std::string sourceFileOf(const std::string& id) { return id + (id.starts_with("html-") ? ".html" : ".css"); }
+std::string sourceFileOf(const std::string& id) {
+  return id + (id.starts_with("html-") ? ".html" : ".css");
+}
 
 bool isFindingFile(const fs::path& file, bool isRoundTrip) {
   const std::string stem = file.stem();
   const auto parts = split(stem, "-");
-  return (file.filename() == sourceFileOf(stem) || file.extension() == ".json") && parts.size() >= 3 &&
-         (parts[0] == "css" || parts[0] == "html") && parts[2].size() == 10 &&
+  return (file.filename() == sourceFileOf(stem) || file.extension() == ".json") &&
+         parts.size() >= 3 && (parts[0] == "css" || parts[0] == "html") && parts[2].size() == 10 &&
          (stem.ends_with("-roundtrip") || stem.ends_with("-crash")) == isRoundTrip;
 }
 

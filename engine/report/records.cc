@@ -43,7 +43,9 @@ void addExam(Json& row, const Objection& objection) {
 
 }  // namespace
 
-std::string_view syntaxOf(const Case& testCase) { return testCase.options.sanitize.empty() ? "css" : "html"; }
+std::string_view syntaxOf(const Case& testCase) {
+  return testCase.options.sanitize.empty() ? "css" : "html";
+}
 
 std::string caseId(const Case& testCase) {
   std::array<char, 16> digits{};
@@ -69,7 +71,8 @@ Json toJson(const Case& testCase, const RunSeed& runSeed) {
   row["source"] = testCase.source;
   row["tags"] = testCase.tags;
   row["specRefs"] = testCase.specRefs;
-  for (const Operation operation : {Operation::kFormat, Operation::kTransform, Operation::kSanitize}) {
+  for (const Operation operation :
+       {Operation::kFormat, Operation::kTransform, Operation::kSanitize}) {
     if (const std::string options = testCase.options.of(operation); !options.empty())
       row["options"][nameOf(operation)] = parseOptions(options);
   }

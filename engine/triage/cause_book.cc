@@ -36,7 +36,8 @@ CauseBook::Marks marksOf(const Cause& cause) {
   for (const auto& ofItem : atomsOfItems(css::Tree(cause.source)))
     marks.atoms.insert(ofItem.begin(), ofItem.end());
   if (cause.kind == Kind::kRejectsValid) marks.topic = topicOf(cause.source, cause.atoms);
-  if (const std::string oddity = Vocabulary(cause.source).oddity.what; cause.kind == Kind::kCrash && !oddity.empty())
+  if (const std::string oddity = Vocabulary(cause.source).oddity.what;
+      cause.kind == Kind::kCrash && !oddity.empty())
     marks.topic = cat(oddity, ' ', stableMessage(cause.message));
   return marks;
 }

@@ -34,7 +34,7 @@ class CauseBook {
     bool isKnown = false;               // A filed case has it.
     std::vector<std::string> aliases;   // The ids of causes that turned out to be this one.
     Moment foundAt{};
-    std::string status;                 // In a hunt: "new", "known" or "ignored".
+    std::string status;  // In a hunt: "new", "known" or "ignored".
     std::string ignoredBecause;
     Marks marks;
   };

@@ -87,7 +87,8 @@ void Diagnoser::remember(const Signature& signature) {
 
 Diagnosis Diagnoser::diagnose(const Observation& observation) {
   const auto& [source, results, family, objections] = observation;
-  Diagnosis diagnosis{examiner_.oracles().sanitizers ? Verdict{Validity::kUnknown} : referee_.judge(source)};
+  Diagnosis diagnosis{examiner_.oracles().sanitizers ? Verdict{Validity::kUnknown}
+                                                     : referee_.judge(source)};
   const bool isValid = diagnosis.verdict.validity == Validity::kValid;
   if (!objections.empty()) {
     std::vector<Failure> failures;
@@ -266,7 +267,8 @@ Diagnoser::Explanation Diagnoser::discover(const Failure& failure) {
 Diagnoser::Explanation Diagnoser::discoverInMarkup(const Failure& failure) {
   Discovery discovery = discoverSanitizerFlaw(failure, examiner_);
   Cause& cause = discoveries_.causes.emplace_back(std::move(discovery.cause));
-  cause.id = cat(idOf(cause, discovery.identity), cause.confirmation == Confirmation::kDoubted ? kDoubtSuffix : "");
+  cause.id = cat(idOf(cause, discovery.identity),
+                 cause.confirmation == Confirmation::kDoubted ? kDoubtSuffix : "");
   learn({failure.symptom(), {}, cause.id});
   return {cause.id};
 }

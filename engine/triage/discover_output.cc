@@ -17,16 +17,20 @@ bool namesItsBug(const Objection& objection) {
 
 // What stands before each place in a value where two tokens touch, as `0%` and `red` do in `0%red`,
 // if a space there makes the mistake go away.
-std::optional<std::string> joinedToken(std::string_view source, const Objection& objection, const Examiner& examiner) {
+std::optional<std::string> joinedToken(std::string_view source, const Objection& objection,
+                                       const Examiner& examiner) {
   using enum css::TokenKind;
   const css::Tree tree(source);
   const auto isWord = [&](uint32_t at) { return tree[at].isNumeric() || tree[at].kind <= kUrl; };
   for (const css::Item& item : tree.items()) {
-    for (uint32_t at = item.head.begin + 1; at < item.head.end && item.kind == css::ItemKind::kDeclaration; ++at) {
+    for (uint32_t at = item.head.begin + 1;
+         at < item.head.end && item.kind == css::ItemKind::kDeclaration; ++at) {
       const bool followsCall = tree[at - 1].kind == kCloseParen;
-      if (!isWord(at) || !(followsCall || (isWord(at - 1) && tree[at - 1].kind != kFunction))) continue;
+      if (!isWord(at) || !(followsCall || (isWord(at - 1) && tree[at - 1].kind != kFunction)))
+        continue;
       const std::string spaced = cat(tree.text({0, at}), ' ', tree.text({at, tree.size()}));
-      if (!examiner.repeat(objection, {objection.exam, spaced})) return followsCall ? "a function" : "a word";
+      if (!examiner.repeat(objection, {objection.exam, spaced}))
+        return followsCall ? "a function" : "a word";
     }
   }
   return std::nullopt;

@@ -125,9 +125,11 @@ Edit editOf(const Vocabulary& in, const Vocabulary& out, Charge charge) {
   if (hasVar && !in.properties.contains("--*"))
     return {"var", {in.hasVendorPrefix ? "<prefix>" : "var("}};
   // What a minifier does not know, it writes out before what it does.
-  if (in.declared != out.declared && std::ranges::is_permutation(in.declared, out.declared) && charge == Charge::kChangesMeaning)
+  if (in.declared != out.declared && std::ranges::is_permutation(in.declared, out.declared) &&
+      charge == Charge::kChangesMeaning)
     return {"order", {hasVar ? "var(" : in.hasVendorPrefix ? "<prefix>" : "<unknown>"}};
-  if (in.hasVendorPrefix && in.declared.size() > 1) return {"prefix", roots.contains("box") ? Names{"box"} : roots};
+  if (in.hasVendorPrefix && in.declared.size() > 1)
+    return {"prefix", roots.contains("box") ? Names{"box"} : roots};
   if (in.declared.size() == 1) {
     const auto gradient = std::ranges::find_if(
         in.functions, [](const std::string& each) { return each.ends_with("gradient("); });
@@ -142,13 +144,15 @@ Edit editOf(const Vocabulary& in, const Vocabulary& out, Charge charge) {
 Clues cluesOf(std::string_view source, const std::string& place, const Names& words) {
   const css::Tree tree(source);
   const std::vector<TokenAtoms> atoms = atomsOfTokens(tree);
-  const bool isAboutProperties = place == "properties" || place == "prefix" || place == "var" || place == "order";
+  const bool isAboutProperties =
+      place == "properties" || place == "prefix" || place == "var" || place == "order";
   Clues clues;
   uint32_t anchorItem = css::kNone;
   for (uint32_t at = 0; at < tree.size(); ++at) {
     const auto& [part, exact, general] = atoms[at];
     std::string clue;
-    if (words.contains(exact) || (exact == "important" && place == "importance") || (tree[at].kind == kFunction && !tree.isDashed(at)) ||
+    if (words.contains(exact) || (exact == "important" && place == "importance") ||
+        (tree[at].kind == kFunction && !tree.isDashed(at)) ||
         (part == Part::kProperty && isAboutProperties && !tree.isDashed(at))) {
       clue = exact;
     } else if (words.contains(general) || (tree[at].isNumeric() && place == "number")) {

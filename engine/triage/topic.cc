@@ -20,10 +20,15 @@ std::string topicOf(std::string_view reduced, const std::vector<std::string>& at
   if (words.conditions.contains("<math>")) return "math in a query";
   if (words.rules.contains("@property") && std::ranges::any_of(words.functions, isMath))
     return "math in a descriptor";
-  if (words.rules.contains("@property") && !words.functions.empty()) return join(words.rules + words.functions, " ");
+  if (words.rules.contains("@property") && !words.functions.empty())
+    return join(words.rules + words.functions, " ");
   // A property that only it can stand for has a parser of its own.
-  if (words.declared.size() == 1 && words.rules.empty() && std::ranges::count(atoms, words.declared.front()) > 0) return words.declared.front();
-  if (words.rules == Names{"@keyframes"} && words.declared.empty() && css::Tree(reduced).items().size() > 1) return "a keyframe's selector";
+  if (words.declared.size() == 1 && words.rules.empty() &&
+      std::ranges::count(atoms, words.declared.front()) > 0)
+    return words.declared.front();
+  if (words.rules == Names{"@keyframes"} && words.declared.empty() &&
+      css::Tree(reduced).items().size() > 1)
+    return "a keyframe's selector";
   const Names signs = {"<operator>", ",", "/", "*"};
   if (const Names named = words.conditions - signs; !named.empty()) {
     // One parser reads the conditions of all at-rules. Only in style() is a comparison special.

@@ -61,12 +61,11 @@ void addSelectorToken(const css::Tree& tree, uint32_t at, const TokenAtoms& atom
   if (part != Part::kOther) {
     // Those that one routine parses.
     const bool isNth = exact.starts_with("nth-") && !exact.ends_with("col(");
-    const std::string name = isNth ? "nth-(" : replaceAll(replaceAll(exact, "-last-", "-"), "where(", "is(");
+    const std::string name =
+        isNth ? "nth-(" : replaceAll(replaceAll(exact, "-last-", "-"), "where(", "is(");
     words.pseudos.insert(name);
     if (exact.starts_with('-')) words.selectors.insert("<prefix>");
-    words.selectors.insert(part == Part::kPseudoClass && exact.ends_with('(')
-                               ? name
-                               : general);
+    words.selectors.insert(part == Part::kPseudoClass && exact.ends_with('(') ? name : general);
   } else if (tree[at].kind == kComma || tree[at].kind == kOpenSquare ||
              (tree[at].kind == kDelim && exact != ".")) {
     words.selectors.insert(exact);
@@ -89,9 +88,15 @@ Vocabulary::Oddity oddityOf(const css::Tree& tree) {
     }
     return all;
   }();
-  const auto opensComment = [&](uint32_t a, uint32_t b) { return tree.isDelim(a, '/') && contains("/*", tree.text(b).substr(0, 1)); };
-  if (std::ranges::adjacent_find(words, opensComment) != words.end()) return {"a slash before a slash or a star", "", "/"};
-  if (first([&](const css::Token& each) { return each.kind == kAtKeyword && hasUppercase(tree.source().substr(each.begin, each.end - each.begin)); }) < tree.size())
+  const auto opensComment = [&](uint32_t a, uint32_t b) {
+    return tree.isDelim(a, '/') && contains("/*", tree.text(b).substr(0, 1));
+  };
+  if (std::ranges::adjacent_find(words, opensComment) != words.end())
+    return {"a slash before a slash or a star", "", "/"};
+  if (first([&](const css::Token& each) {
+        return each.kind == kAtKeyword &&
+               hasUppercase(tree.source().substr(each.begin, each.end - each.begin));
+      }) < tree.size())
     return {"an at-keyword in capitals", "", kUppercaseAtom};
   const auto placeOf = [&](uint32_t at) {
     const uint32_t item = itemOfToken(tree, at);

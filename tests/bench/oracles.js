@@ -6,7 +6,12 @@ import { bareTools, harmless, report, time } from "./measure.js";
 
 /** The first cases of a campaign that judges output, less invalid ones and those that kill a tool. */
 async function judgedCases(count) {
-  const cases = await rows(["generate", "--no-spec-corpus", "--oracles=meaning", `--count=${count}`]);
+  const cases = await rows([
+    "generate",
+    "--no-spec-corpus",
+    "--oracles=meaning",
+    `--count=${count}`,
+  ]);
   const files = Object.fromEntries(cases.map(({ source }, index) => [`${index}.css`, source]));
   const { stdout } = await cli(["check", "--oracles=spec", "--json", folder(files)]);
   const sound = parseLines(stdout).filter(({ spec }) => spec.verdict !== "invalid");
@@ -22,8 +27,19 @@ export async function formatters({ cases }) {
   }
   const count = Math.ceil(cases / 3);
   const before = await bareTools({ format: texts });
-  const args = ["--oracles=roundtrip,meaning", "--adapters=prettier-css", "--no-browser", "--jobs=1"];
-  const ms = time(program, ["fuzz", "--no-spec-corpus", ...args, `--iterations=${count}`, `--out=${folder()}`]);
+  const args = [
+    "--oracles=roundtrip,meaning",
+    "--adapters=prettier-css",
+    "--no-browser",
+    "--jobs=1",
+  ];
+  const ms = time(program, [
+    "fuzz",
+    "--no-spec-corpus",
+    ...args,
+    `--iterations=${count}`,
+    `--out=${folder()}`,
+  ]);
   const floor = (before + (await bareTools({ format: texts }))) / 2 / sampled;
   const perCase = (ms * 1000) / count;
   report(
@@ -39,7 +55,11 @@ export async function browser() {
   for (const [index, { source, results }] of (await judgedCases(10000)).entries()) {
     if (results[2].status !== "accepted") continue;
     files[`a/${index}.css`] = source;
-    files[`b/${index}.css`] = transform({ filename: "a.css", code: Buffer.from(source), minify: true }).code;
+    files[`b/${index}.css`] = transform({
+      filename: "a.css",
+      code: Buffer.from(source),
+      minify: true,
+    }).code;
   }
   const cwd = folder(files);
   const pairs = Object.keys(files).length / 2;
@@ -54,9 +74,20 @@ export async function browser() {
 }
 
 export function frameworks() {
-  for (const file of ["bootstrap/dist/css/bootstrap.css", "bulma/css/bulma.css", "@picocss/pico/css/pico.css", "@primer/css/dist/primer.css"]) {
-    const check = (...args) => time(program, ["check", path.join(root, "node_modules", file), ...args]);
+  for (const file of [
+    "bootstrap/dist/css/bootstrap.css",
+    "bulma/css/bulma.css",
+    "@picocss/pico/css/pico.css",
+    "@primer/css/dist/primer.css",
+  ]) {
+    const check = (...args) =>
+      time(program, ["check", path.join(root, "node_modules", file), ...args]);
     const [all, parsing] = [check(), check("--oracles=status")];
-    report(`\`check\` on ${path.basename(file)}`, `${(all / 1000).toFixed(1)} s`, `\`--oracles status\`: ${(parsing / 1000).toFixed(1)} s`, `${(all / parsing).toFixed(1)} times as long`);
+    report(
+      `\`check\` on ${path.basename(file)}`,
+      `${(all / 1000).toFixed(1)} s`,
+      `\`--oracles status\`: ${(parsing / 1000).toFixed(1)} s`,
+      `${(all / parsing).toFixed(1)} times as long`,
+    );
   }
 }

@@ -18,6 +18,8 @@ class FakeRunner final : public Runner {
  public:
   explicit FakeRunner(Behaviour behaviour) : behaviour_(std::move(behaviour)) {}
   const std::vector<AdapterSpec>& adapters() const override { return adapters_; }
+  bool offers(size_t, Operation) const override { return true; }
+  std::string ask(std::string_view) override { return ""; }
   Result run(const Call& call) override {
     Result result = behaviour_(call);
     result.tool = adapters_[call.adapter].name;
@@ -141,7 +143,7 @@ std::vector<Finding> roundTrip(Oracle oracle, const std::string& input, const Re
   });
   Tally tally;
   static const Referee kReferee(SOURCE_DIR);
-  return oracle({{.source = input}}, {runner, kReferee, Patience::kFull, tally});
+  return oracle({{.source = input}}, {Examiner(runner, kReferee, {}), Patience::kFull, tally});
 }
 
 TEST(RoundTrips, CatchAPlantedBadOutputAndPassAGoodOne) {

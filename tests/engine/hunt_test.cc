@@ -16,13 +16,16 @@ using Texts = std::vector<std::string>;
 Traits pathsOf(std::string_view source) { return pathTraits(css::Tree(source)); }
 
 TEST(Dictionary, ReadsAflsForms) {
-  EXPECT_EQ(parseDictionary("# c\r\n\r\n\"a\"\r\n  kw@2 = \"\\\\\\\"\\x41\"\nbinary=\"\\xff\"\n"), (Texts{"a", "\\\"A"}));
-  for (const char* bad : {"a", "a \"b\"", "\"", "\"a", R"("\n")", R"("\x4")"}) EXPECT_THROW(parseDictionary(bad), Error) << bad;
+  EXPECT_EQ(parseDictionary("# c\r\n\r\n\"a\"\r\n  kw@2 = \"\\\\\\\"\\x41\"\nbinary=\"\\xff\"\n"),
+            (Texts{"a", "\\\"A"}));
+  for (const char* bad : {"a", "a \"b\"", "\"", "\"a", R"("\n")", R"("\x4")"})
+    EXPECT_THROW(parseDictionary(bad), Error) << bad;
 }
 
 TEST(Mutation, CutsAStylesheetIntoPiecesInTheirRules) {
   EXPECT_EQ(cutIntoPieces("@import 'a';@media print{a{a:1;b:2;c:3;d:4;e:5;b{}}}"),
-            (Texts{"@import 'a';\n", "@media print{a{a:1;b:2;c:3;d:4;}}\n", "@media print{a{e:5;}}\n", "@media print{a{b{}}}\n"}));
+            (Texts{"@import 'a';\n", "@media print{a{a:1;b:2;c:3;d:4;}}\n",
+                   "@media print{a{e:5;}}\n", "@media print{a{b{}}}\n"}));
 }
 
 TEST(Mutation, TakesAnyTextAndUsesTheDonorAndTheWords) {
@@ -30,9 +33,11 @@ TEST(Mutation, TakesAnyTextAndUsesTheDonorAndTheWords) {
   const Texts words = {"word"};
   std::string all;
   for (int round = 0; round < 300; ++round) {
-    for (const char* parent : {"a{top:0}", "", "}", "@a"}) all += mutate(parent, "b{left:min(1px)}", words, random);
+    for (const char* parent : {"a{top:0}", "", "}", "@a"})
+      all += mutate(parent, "b{left:min(1px)}", words, random);
   }
-  for (const char* part : {"word", "top:min(1px)", "left:min(1px);top"}) EXPECT_TRUE(contains(all, part)) << part;
+  for (const char* part : {"word", "top:min(1px)", "left:min(1px);top"})
+    EXPECT_TRUE(contains(all, part)) << part;
 }
 
 TEST(Traits, IgnoreWhatTheAuthorChooses) {
@@ -45,7 +50,8 @@ TEST(Traits, IgnoreWhatTheAuthorChooses) {
 TEST(Experience, AvoidsOnlyTheTraitThatKeepsCrashing) {
   Experience experience;
   for (int round = 0; round < 50; ++round) experience.learn(pathsOf("a{top:0}"), Lesson::kNothing);
-  for (int round = 0; round < 2; ++round) experience.learn(pathsOf("a{top:abs(0%)}"), Lesson::kFatal);
+  for (int round = 0; round < 2; ++round)
+    experience.learn(pathsOf("a{top:abs(0%)}"), Lesson::kFatal);
   EXPECT_TRUE(experience.expectsKnownCause(pathsOf("b{left:abs(0%)}")));
   EXPECT_FALSE(experience.expectsKnownCause(pathsOf("a{top:0}")));
   EXPECT_GT(experience.noveltyOf(pathsOf("a{left:0}")), experience.noveltyOf(pathsOf("a{top:0}")));
@@ -56,7 +62,8 @@ TEST(Schedule, FollowsYieldAndGivesUpWhatHasDriedUp) {
   Random random(1);
   const auto shareOfFirst = [&] {
     int picks = 0;
-    for (int round = 0; round < 100; ++round) picks += schedule.pick(random, true).source == 0 ? 1 : 0;
+    for (int round = 0; round < 100; ++round)
+      picks += schedule.pick(random, true).source == 0 ? 1 : 0;
     return picks;
   };
   schedule.record({0, 0}, 3, 9);
@@ -76,11 +83,15 @@ TEST(Topic, JoinsTheWaysOfWritingOneFeature) {
 
 TEST(Rewrite, NamesOneMistakeAlikeInEveryProperty) {
   const auto identityOf = [](std::string_view input, const char* output) {
-    return describeRewrite(input, {.charge = Charge::kWritesInvalid, .result = {.output = output}}).identity;
+    return describeRewrite(input, {.charge = Charge::kWritesInvalid, .result = {.output = output}})
+        .identity;
   };
-  EXPECT_EQ(identityOf("a{width:calc(-1px)}", "a{width:-1px}"), identityOf("a{gap:min(-1%)}", "a{gap:-1%}"));
-  EXPECT_EQ(identityOf("a{border-top:0;border-top-color:red}", "a{}"), identityOf("a{border-left:0;border-color:red}", "a{}"));
-  EXPECT_NE(identityOf("a{border-image:none}", "a{border-image:}"), identityOf("a{mask-border:none}", "a{mask-border:}"));
+  EXPECT_EQ(identityOf("a{width:calc(-1px)}", "a{width:-1px}"),
+            identityOf("a{gap:min(-1%)}", "a{gap:-1%}"));
+  EXPECT_EQ(identityOf("a{border-top:0;border-top-color:red}", "a{}"),
+            identityOf("a{border-left:0;border-color:red}", "a{}"));
+  EXPECT_NE(identityOf("a{border-image:none}", "a{border-image:}"),
+            identityOf("a{mask-border:none}", "a{mask-border:}"));
 }
 
 }  // namespace

@@ -4,7 +4,17 @@ import path from "node:path";
 import { test } from "node:test";
 import { close, hunt } from "css-fuzzer";
 import { needsChromium, withChromium } from "./support/chromium.js";
-import { assertRefused, cli, folder, parseLines, read, readJson, rows, start, until } from "./support/cli.js";
+import {
+  assertRefused,
+  cli,
+  folder,
+  parseLines,
+  read,
+  readJson,
+  rows,
+  start,
+  until,
+} from "./support/cli.js";
 
 const planted = (...patterns) => `export function parse(css) {
   for (const each of [${patterns}]) if (each.test(css)) throw new SyntaxError("Unexpected input");
@@ -31,20 +41,40 @@ async function runUntil(cwd, args, isEnough, signal = "SIGINT", env = {}) {
   return done;
 }
 
-const having = (...patterns) => (causes) => patterns.every((each) => causes.some(({ source }) => each.test(source)));
+const having =
+  (...patterns) =>
+  (causes) =>
+    patterns.every((each) => causes.some(({ source }) => each.test(source)));
 
 test("it finds real bugs of each kind, and each finding replays", needsChromium, async () => {
   const cwd = folder();
-  const isEnough = (causes) => ["status", "tree", "valid-output", "browser"].every((name) => causes.some(({ check }) => check === name));
-  const { status, stdout } = await runUntil(cwd, ["--timeout-ms=300"], isEnough, "SIGINT", withChromium);
+  const isEnough = (causes) =>
+    ["status", "tree", "valid-output", "browser"].every((name) =>
+      causes.some(({ check }) => check === name),
+    );
+  const { status, stdout } = await runUntil(
+    cwd,
+    ["--timeout-ms=300"],
+    isEnough,
+    "SIGINT",
+    withChromium,
+  );
   const summary = parseLines(stdout).at(-1);
   assert.deepEqual([status, summary.interrupted], [130, true]);
   assert.ok(read(cwd, "out/report.html").includes(summary.causes[0].id));
-  const replayed = await rows(["replay", "--dir=out", "--timeout-ms=300"], { cwd, env: withChromium });
+  const replayed = await rows(["replay", "--dir=out", "--timeout-ms=300"], {
+    cwd,
+    env: withChromium,
+  });
   assert.equal(replayed.length, summary.causes.length);
   for (const { tool, findings } of summary.causes) {
     const { objections, results } = replayed.find(({ file }) => file === `${findings[0]}.css`);
-    assert.ok(objections ? objections.length > 0 : results.find(({ parser }) => parser === tool).status !== "accepted", findings[0]);
+    assert.ok(
+      objections
+        ? objections.length > 0
+        : results.find(({ parser }) => parser === tool).status !== "accepted",
+      findings[0],
+    );
   }
 });
 
@@ -64,11 +94,16 @@ test("after kill -9, a resumed hunt has every cause that was announced", async (
   fs.writeFileSync(path.join(cwd, "mine.mjs"), planted());
   const { status, causes } = await run(cwd, "--out=out", "--resume", "--time=0.5s");
   const after = causes.flatMap(({ id, aliases }) => [id, ...aliases]);
-  for (const id of [...before, ...parseLines(stdout).map((row) => row.id)]) assert.ok(after.includes(id), id);
+  for (const id of [...before, ...parseLines(stdout).map((row) => row.id)])
+    assert.ok(after.includes(id), id);
   assert.equal(status, 1);
 
   fs.writeFileSync(path.join(cwd, "out/hunt-state.json"), '{"version":1}');
-  await assertRefused(["hunt", "--out=out", "--resume", ...mine], /cannot resume from .*hunt-state\.json/, { cwd });
+  await assertRefused(
+    ["hunt", "--out=out", "--resume", ...mine],
+    /cannot resume from .*hunt-state\.json/,
+    { cwd },
+  );
   assert.equal(readJson(cwd, "out/causes.json").length, causes.length);
 });
 
@@ -83,19 +118,33 @@ test("in CI, only new causes of the named tools fail, and fixed ones are listed"
   const later = await pass("--known=first/causes.json", "--junit=junit.xml");
   assert.equal(later.status, 1);
   assert.ok(later.fixed.length > 0 && later.fixed.every(({ source }) => HAS.test(source)));
-  for (const { source, status } of later.causes) assert.equal(status, LAYER.test(source) ? "known" : "new");
+  for (const { source, status } of later.causes)
+    assert.equal(status, LAYER.test(source) ? "known" : "new");
   assert.match(read(cwd, "junit.xml"), /<failure/);
 
-  fs.writeFileSync(path.join(cwd, "ignore.json"), '\uFEFF[{"title": "*clamp(*", "reason": "Planned"}]');
+  fs.writeFileSync(
+    path.join(cwd, "ignore.json"),
+    '\uFEFF[{"title": "*clamp(*", "reason": "Planned"}]',
+  );
   const ignoring = await pass("--known=first/causes.json", "--ignore=ignore.json");
-  assert.deepEqual([ignoring.status, ignoring.causes.some((each) => each.ignoredBecause === "Planned")], [0, true]);
+  assert.deepEqual(
+    [ignoring.status, ignoring.causes.some((each) => each.ignoredBecause === "Planned")],
+    [0, true],
+  );
 });
 
 test("a seed pass is the same on any number of lanes, and others' bugs need not fail it", async () => {
   const cwd = folder({ "mine.mjs": planted() });
   const pass = async (jobs) => {
-    const args = ["--adapter=mine=./mine.mjs", "--adapters=mine,oxc-css-parser", "--no-browser", "--fail-on=mine"];
-    const { causes } = (await rows(["hunt", "--seed-pass", `--jobs=${jobs}`, ...args], { cwd })).at(-1);
+    const args = [
+      "--adapter=mine=./mine.mjs",
+      "--adapters=mine,oxc-css-parser",
+      "--no-browser",
+      "--fail-on=mine",
+    ];
+    const { causes } = (await rows(["hunt", "--seed-pass", `--jobs=${jobs}`, ...args], { cwd })).at(
+      -1,
+    );
     return causes.map(({ id, source, hits }) => [id, source, hits]);
   };
   const one = await pass(1);
@@ -115,22 +164,34 @@ test("a corpus and a dictionary reach bugs that the grammar cannot", async () =>
   assert.ok(having(own, word)(readJson(cwd, "out/causes.json")));
 });
 
-for (const [focus, wanted] of [["@scope", /@scope/i], ["ruby-align", /ruby-align/i]]) {
+for (const [focus, wanted] of [
+  ["@scope", /@scope/i],
+  ["ruby-align", /ruby-align/i],
+]) {
   test(`--focus ${focus} runs only cases that have it`, async () => {
     const cwd = folder({
       "mine.mjs": `import fs from "node:fs";
         export function parse(css) { fs.appendFileSync("seen", JSON.stringify(css) + "\\n") }`,
     });
     await run(cwd, `--focus=${focus}`, "--time=2s");
-    const seen = parseLines(read(cwd, "seen")).slice(1).filter((css) => !css.includes("\\"));
+    const seen = parseLines(read(cwd, "seen"))
+      .slice(1)
+      .filter((css) => !css.includes("\\"));
     assert.ok(seen.length > 0);
-    assert.deepEqual(seen.filter((css) => !wanted.test(css)), []);
+    assert.deepEqual(
+      seen.filter((css) => !wanted.test(css)),
+      [],
+    );
   });
 }
 
 test("bad options are refused, and name their cause", async () => {
   const cwd = folder({
-    "mine.mjs": planted(), "bad.dict": '"a"\nb\n', "ignore.json": '[{"id": "x"}]', "causes.json": "[{}]", "empty/a.txt": "",
+    "mine.mjs": planted(),
+    "bad.dict": '"a"\nb\n',
+    "ignore.json": '[{"id": "x"}]',
+    "causes.json": "[{}]",
+    "empty/a.txt": "",
   });
   for (const [option, message] of [
     ["--time=soon", /--time must be/],
@@ -151,7 +212,12 @@ test("bad options are refused, and name their cause", async () => {
 test("the API yields causes as they come", async (t) => {
   t.after(close);
   const cwd = folder({ "mine.mjs": planted(LAYER) });
-  const options = { adapter: { mine: path.join(cwd, "mine.mjs") }, adapters: ["mine"], noBrowser: true, out: path.join(cwd, "out") };
+  const options = {
+    adapter: { mine: path.join(cwd, "mine.mjs") },
+    adapters: ["mine"],
+    noBrowser: true,
+    out: path.join(cwd, "out"),
+  };
   for await (const { source } of hunt(options)) {
     assert.match(source, LAYER);
     break;

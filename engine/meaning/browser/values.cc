@@ -327,8 +327,7 @@ Match matchComputed(std::string_view property, std::string_view before, std::str
     const std::vector<std::string_view> schemes = split(list, " ");
     return std::set(schemes.begin(), schemes.end());
   };
-  if (property == "color-scheme" && schemesOf(before) == schemesOf(after))
-    return Match::kUnsure;
+  if (property == "color-scheme" && schemesOf(before) == schemesOf(after)) return Match::kUnsure;
   if (property == "quotes" && isBlank(before) && isBlank(after)) return Match::kEqual;
   if (isRepeatingList(property)) return matchRepeating(before, after, chromium);
   if (property == "transform") return matchTransforms(before, after, chromium);
