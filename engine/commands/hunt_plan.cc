@@ -1,6 +1,7 @@
 #include "engine/commands/hunt_plan.h"
 
 #include <charconv>
+#include <cmath>
 #include <random>
 #include <set>
 
@@ -69,7 +70,7 @@ double durationOf(std::string_view text) {
   const char* end =
       std::from_chars(text.data(), text.data() + text.size(), amount, std::chars_format::fixed).ptr;
   const auto unit = kUnits.find(lowercase(trim(text.substr(end - text.data()))));
-  if (unit == kUnits.end() || !(amount > 0 && amount < 1e9))
+  if (unit == kUnits.end() || !std::isfinite(amount) || amount <= 0 || amount >= 1e9)
     throw Error("--time must be such as 90s, 10m or 2h, not \"", text, '"');
   return amount * unit->second;
 }

@@ -28,7 +28,7 @@ Standing::Standing(const Json& run) {
 
 void Standing::readIgnored(const fs::path& path) {
   const Json rows = readJson(path);
-  if (!rows.is_array()) throw Error(path.string(), " must be an array of {\"id\", \"reason\"}");
+  if (!rows.is_array()) throw Error(path.string(), R"( must be an array of {"id", "reason"})");
   for (const Json& row : rows) {
     const Ignored& added =
         ignored_.emplace_back(Ignored{textAt(row, "id"), textAt(row, "tool"), textAt(row, "kind"),
@@ -96,8 +96,10 @@ void Standing::mark(std::vector<CauseBook::Entry>& entries) const {
         std::ranges::find_if(ignored_, [&](const Ignored& each) { return each.matches(entry); });
     const bool isKnown =
         anyId(entry, [&](const std::string& id) { return knownIds_.contains(id); });
-    entry.status = rule != ignored_.end() ? "ignored" : isKnown ? "known" : "new";
-    entry.ignoredBecause = rule != ignored_.end() ? rule->reason : "";
+    entry.status = isKnown ? "known" : "new";
+    if (rule == ignored_.end()) continue;
+    entry.status = "ignored";
+    entry.ignoredBecause = rule->reason;
   }
 }
 

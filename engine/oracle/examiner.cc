@@ -48,8 +48,11 @@ Objections examineSanitizer(const Paper& paper, const Examiner& examiner, Tally&
 // What a tool wrote for one paper, and the checks of that.
 class Examiner::Script {
  public:
-  Script(const Examiner& examiner, const Paper& paper, Result result, Patience patience)
-      : examiner_(examiner), paper_(paper), result_(std::move(result)), patience_(patience) {}
+  Script(const Examiner& examiner, Paper paper, Result result, Patience patience)
+      : examiner_(examiner),
+        paper_(std::move(paper)),
+        result_(std::move(result)),
+        patience_(patience) {}
 
   bool hasOutput() const { return result_.status == Status::kAccepted && result_.output; }
 

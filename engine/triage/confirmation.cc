@@ -1,6 +1,7 @@
 #include "engine/triage/confirmation.h"
 
 #include <array>
+#include <utility>
 
 #include "engine/base/text.h"
 

@@ -136,7 +136,8 @@ Diagnosis Diagnoser::check(const Observation& file, const std::vector<ToolOption
         failures = whole.isValid ? std::vector{whole} : failuresOn({adapter}, validPart, true);
       const bool isExplained =
           !failures.empty() && failures.front().objection.symptom == whole.objection.symptom;
-      parsable = failures.empty() ? validPart : explainAll(std::move(failures), problems);
+      parsable = validPart;
+      if (!failures.empty()) parsable = explainAll(std::move(failures), problems);
       if (!isExplained && whole.objection.kind() != Kind::kRejectsValid)
         explainAll({whole}, problems);
     }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "engine/base/text.h"
@@ -112,10 +113,10 @@ Discovery discoverFailure(const Failure& failure, const Examiner& examiner, Inqu
       kind == Kind::kHang ? failureOf(inquest.objection().exam, result) : inquest.answerTo(reduced);
   cause.message = cause.objection.message();
   if (!groupsByMessage) cause.atoms = pattern.atoms;
-  const char* verb = kind == Kind::kCrash  ? " crashes on "
-                     : kind == Kind::kHang ? " hangs on "
-                                           : " rejects ";
-  cause.title = cat(cause.tool, verb, pattern.text);
+  static const std::map<Kind, const char*> kVerbs = {{Kind::kCrash, " crashes on "},
+                                                     {Kind::kHang, " hangs on "},
+                                                     {Kind::kRejectsValid, " rejects "}};
+  cause.title = cat(cause.tool, kVerbs.at(kind), pattern.text);
   discovery.identity = groupsByMessage ? stableMessage(result.message) : join(pattern.atoms, " ");
   return discovery;
 }

@@ -26,8 +26,8 @@ std::optional<std::string> joinedToken(std::string_view source, const Objection&
     for (uint32_t at = item.head.begin + 1;
          at < item.head.end && item.kind == css::ItemKind::kDeclaration; ++at) {
       const bool followsCall = tree[at - 1].kind == kCloseParen;
-      if (!isWord(at) || !(followsCall || (isWord(at - 1) && tree[at - 1].kind != kFunction)))
-        continue;
+      const bool followsWord = isWord(at - 1) && tree[at - 1].kind != kFunction;
+      if (!isWord(at) || (!followsCall && !followsWord)) continue;
       const std::string spaced = cat(tree.text({0, at}), ' ', tree.text({at, tree.size()}));
       if (!examiner.repeat(objection, {objection.exam, spaced}))
         return followsCall ? "a function" : "a word";

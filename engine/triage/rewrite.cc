@@ -127,7 +127,7 @@ Edit editOf(const Vocabulary& in, const Vocabulary& out, Charge charge) {
   // What a minifier does not know, it writes out before what it does.
   if (in.declared != out.declared && std::ranges::is_permutation(in.declared, out.declared) &&
       charge == Charge::kChangesMeaning)
-    return {"order", {hasVar ? "var(" : in.hasVendorPrefix ? "<prefix>" : "<unknown>"}};
+    return {"order", {hasVar ? "var(" : "", in.hasVendorPrefix && !hasVar ? "<prefix>" : ""}};
   if (in.hasVendorPrefix && in.declared.size() > 1)
     return {"prefix", roots.contains("box") ? Names{"box"} : roots};
   if (in.declared.size() == 1) {
@@ -150,17 +150,14 @@ Clues cluesOf(std::string_view source, const std::string& place, const Names& wo
   uint32_t anchorItem = css::kNone;
   for (uint32_t at = 0; at < tree.size(); ++at) {
     const auto& [part, exact, general] = atoms[at];
-    std::string clue;
-    if (words.contains(exact) || (exact == "important" && place == "importance") ||
-        (tree[at].kind == kFunction && !tree.isDashed(at)) ||
-        (part == Part::kProperty && isAboutProperties && !tree.isDashed(at))) {
-      clue = exact;
-    } else if (words.contains(general) || (tree[at].isNumeric() && place == "number")) {
-      clue = place == "number" ? exact : general;
-    } else if (tree[at].kind == kAtKeyword || part == Part::kPseudoClass ||
-               part == Part::kPseudoElement) {
-      clue = exact;
-    }
+    const bool isName = (tree[at].kind == kFunction && !tree.isDashed(at)) ||
+                        tree[at].kind == kAtKeyword || part == Part::kPseudoClass ||
+                        part == Part::kPseudoElement;
+    const bool isSubject = (part == Part::kProperty && isAboutProperties && !tree.isDashed(at)) ||
+                           (tree[at].isNumeric() && place == "number") ||
+                           (exact == "important" && place == "importance");
+    std::string clue = words.contains(general) ? general : "";
+    if (words.contains(exact) || isSubject || (isName && clue.empty())) clue = exact;
     if (clue.empty()) continue;
     if (std::exchange(anchorItem, itemOfToken(tree, at)) != anchorItem)
       std::ranges::move(std::exchange(clues.anchor, {}), std::back_inserter(clues.context));

@@ -42,9 +42,8 @@ void addValueToken(const css::Tree& tree, uint32_t at, const TokenAtoms& atoms, 
 void addPreludeToken(const css::Tree& tree, uint32_t at, const std::string& exact,
                      Vocabulary& words) {
   if (tree[at].kind == kFunction) {
-    words.conditions.insert(isMath(exact)       ? "<math>"
-                            : tree.isDashed(at) ? "--*"
-                                                : exact.substr(0, exact.size() - 1));
+    const std::string name = tree.isDashed(at) ? "--*" : exact.substr(0, exact.size() - 1);
+    words.conditions.insert(isMath(exact) ? "<math>" : name);
   } else if (isKeyword(tree, at)) {
     words.conditions.insert(exact.starts_with("min-") || exact.starts_with("max-") ? exact.substr(4)
                                                                                    : exact);
@@ -102,9 +101,8 @@ Vocabulary::Oddity oddityOf(const css::Tree& tree) {
     const uint32_t item = itemOfToken(tree, at);
     const ItemKind kind =
         item < tree.items().size() ? tree.items()[item].kind : ItemKind::kQualifiedRule;
-    return kind == ItemKind::kDeclaration ? "a value"
-           : kind == ItemKind::kAtRule    ? "a prelude"
-                                          : "a selector";
+    if (kind == ItemKind::kDeclaration) return "a value";
+    return kind == ItemKind::kAtRule ? "a prelude" : "a selector";
   };
   if (const uint32_t at = first([](const css::Token& each) { return each.isEscaped; });
       at < tree.size()) {

@@ -12,7 +12,7 @@ namespace {
 using css::kNone;
 
 constexpr size_t kMaxInvalidItems = 16;
-constexpr size_t kFallbackReach = 16;  // In items.
+constexpr uint32_t kFallbackReach = 16;  // In items.
 
 bool isDropped(const Sheet& sheet, uint32_t index) {
   const uint32_t parent = sheet.item(index).parent;
@@ -126,7 +126,7 @@ void Doubts::doubtStandardOverrides(const Sheets& sheets, const Referee& referee
   for (uint32_t index = 0; index < before.size(); ++index) {
     const Part& part = before.parts[index];
     if (part.role != Role::kDeclaration || !isDropped(before, index)) continue;
-    for (uint32_t earlier = index; earlier-- > 0 && index - earlier < kFallbackReach;) {
+    for (uint32_t earlier = index - std::min(index, kFallbackReach); earlier < index; ++earlier) {
       const Part& fallback = before.parts[earlier];
       if (fallback.name != part.name || !fallback.isLive) continue;
       if (std::ranges::count(sheets[1]->parts, fallback.spelling, &Part::spelling) > 0) continue;
