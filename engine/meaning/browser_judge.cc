@@ -13,6 +13,8 @@ namespace fuzzer::meaning {
 namespace browser {
 namespace {
 
+constexpr int kMaxRepeats = 10'000;
+
 // One pair on its way to a verdict.
 class Hearing {
  public:
@@ -24,7 +26,7 @@ class Hearing {
 
   // The trial to run, or null. Call it once the sheets' questions are settled.
   Json prepare(const Referee& referee) {
-    if (before_.isTooDeep() || after_.isTooDeep()) return {};
+    if (before_.isTooDeep() || after_.isTooDeep() || isStalling()) return {};
     before_.readAnswers();
     after_.readAnswers();
     doubts_.emplace(sheets(), referee);
@@ -54,6 +56,20 @@ class Hearing {
   }
 
  private:
+  // Chromium writes out each repeat of a subgrid's names, and millions take it many seconds.
+  bool isStalling() const {
+    return std::ranges::any_of(sheets(), [](const Sheet* sheet) {
+      const css::Tree& tree = sheet->tree;
+      for (uint32_t at = 0; at < tree.size(); ++at) {
+        if (!tree.is(at, css::TokenKind::kFunction, "repeat")) continue;
+        const uint32_t count = tree.skipTrivia(tree.inside(at));
+        if (count < tree.size() && tree[count].isNumeric() && tree.number(count) > kMaxRepeats)
+          return true;
+      }
+      return false;
+    });
+  }
+
   Sheets sheets() const { return {&before_, &after_}; }
   bool isWanted(std::string_view property) const {
     return property_.empty() || property == property_;
@@ -61,6 +77,8 @@ class Hearing {
 
   Comparison decide() {
     culprit_ = nullptr;
+    if (!trial_ && isStalling())
+      return {Sameness::kUnknown, {cat("A repeat() counts past ", kMaxRepeats, '.')}};
     if (!trial_)
       return {Sameness::kUnknown, {cat("Brackets nest deeper than ", kMaxDepth, " levels.")}};
     std::string doubt = doubts_->reason().empty() ? blindSpot_ : doubts_->reason();

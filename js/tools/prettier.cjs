@@ -17,8 +17,6 @@ module.exports = (installed) => {
   const plugin = installed.load("/plugins/postcss");
   /** @type {typeof import("prettier/standalone") | undefined} */
   let core;
-  /** @type {import("prettier").Plugin[] | undefined} */
-  let plugins;
   return {
     isRejection: (error) => error.name === "SyntaxError",
     parse(css) {
@@ -28,7 +26,8 @@ module.exports = (installed) => {
     // Likewise for `prettier.format`, which searches all of its languages on every call.
     format(css, options) {
       core ??= /** @type {NonNullable<typeof core>} */ (installed.load("/standalone"));
-      plugins ??= [plugin, installed.load("/plugins/yaml")]; // For front matter.
+      // Each plugin costs every call a tenth more, and only front matter needs this one.
+      const plugins = css.includes("---") ? [plugin, installed.load("/plugins/yaml")] : [plugin];
       return core.format(css, { ...options, parser: "css", plugins });
     },
   };

@@ -87,6 +87,7 @@ export const different = pairs([
 
 // prettier-ignore
 export const unknown = pairs([
+  ["a repeat that would stall the page", "a{grid:subgrid repeat(17491658,[a])/0}", "a{grid:subgrid repeat(17491700,[a])/0}"],
   ["a fallback for a value that Chromium lacks", "a{user-select:none;user-select:contain}", "a{user-select:contain}"],
   ["an unsupported property", "a{voice-volume:soft}", "a{voice-volume:loud}"],
   ["an unsupported value lowered", "a{color:device-cmyk(0 1 1 0)}", "a{color:red}"],
