@@ -5,9 +5,9 @@
 namespace fuzzer {
 namespace {
 
-// Of lightningcss's Features: DirSelector, TextDecorationThicknessPercent, FontFamilySystemUi,
-// LogicalProperties and LightDark.
-constexpr uint32_t kApproximateLowerings = 1 << 2 | 1 << 5 | 1 << 16 | 1 << 19 | 1 << 20;
+// Of lightningcss's Features: TextDecorationThicknessPercent, FontFamilySystemUi, LogicalProperties
+// and LightDark. Excluding DirSelector as well would stop it from rewriting any selector list.
+constexpr uint32_t kApproximateLowerings = 1 << 5 | 1 << 16 | 1 << 19 | 1 << 20;
 constexpr size_t kRecentChrome = 130;
 
 size_t versionOf(size_t major) { return major << 16; }

@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { findChromium } from "./chromium.js";
 import { hasProgram, root, run, stop } from "./shell.js";
 
 /** Pinned, because an open solve beside Node has picked an LLVM that is years old. */
@@ -84,8 +85,7 @@ export function provideBuildTools() {
 
 /** Installs Debian's Chromium if there is no browser and we may. The tests say what they skip. */
 export function provideChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
-  if (process.env.CSS_FUZZER_CHROMIUM || names.some((name) => hasProgram(name))) return;
+  if (findChromium()) return;
   const script =
     "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium";
   const [program, ...args] = [

@@ -168,6 +168,22 @@ test("--targets takes a browserslist query", needsChromium, async () => {
   );
 });
 
+test(
+  "targets let lightningcss rewrite selectors, and its guesses are no finding",
+  needsChromium,
+  async () => {
+    const sources = [
+      ".a,.b:has(>#c){color:red}p.a{color:tan}",
+      "a:dir(rtl){color:red}a{margin-inline-start:1px}",
+    ];
+    const checked = await checkAll(sources, ["--adapters=lightningcss", "--targets=chrome 80"]);
+    assert.deepEqual(
+      checked.map(({ problems }) => problems.map(({ check }) => check)),
+      [["browser"], []],
+    );
+  },
+);
+
 test("an oracle that judged almost nothing stops the run", async () => {
   const cwd = folder({ "mine.mjs": tool("") });
   const { status, stderr } = await cli(campaign("roundtrip", ...mine, "--iterations=200"), { cwd });

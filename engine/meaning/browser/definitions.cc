@@ -213,7 +213,11 @@ std::vector<Mismatch> compareDefinitions(const Sheets& sheets, Chromium& chromiu
     for (const auto& [name, value] : before.descriptors) {
       const std::string& other = after.descriptors[name];
       if (value == other) continue;
-      Match match = matchTokens(value, other, chromium);
+      // Chromium leaves out a style that is upright, unless math says so.
+      const auto spelled = [&](const std::string& text) -> std::string_view {
+        return name == "font-style" && text.empty() ? std::string_view("oblique 0deg") : text;
+      };
+      Match match = matchTokens(spelled(value), spelled(other), chromium);
       // Conditions have many spellings, and a rule under one that never holds may be dropped.
       const bool isLoose = (name == kImportConditions && !value.empty() && !other.empty()) ||
                            (before.isConditional && before.items.size() != after.items.size());

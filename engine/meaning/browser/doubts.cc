@@ -118,6 +118,26 @@ Doubts::Doubts(const Sheets& sheets, const Referee& referee) {
   doubtPrefixedFallbacks(sheets);
   doubtLoweredFlow(sheets);
   doubtStandardOverrides(sheets, referee);
+  doubtLoweredDirection(sheets);
+}
+
+// For old browsers, a tool guesses :dir() from the language.
+void Doubts::doubtLoweredDirection(const Sheets& sheets) {
+  const auto rulesWith = [](const Sheet& sheet, std::string_view pseudo) {
+    std::vector<uint32_t> rules;
+    for (uint32_t index = 0; index < sheet.size(); ++index) {
+      if (sheet.item(index).hasBlock() && contains(lowercase(sheet.parts[index].spelling), pseudo))
+        rules.push_back(index);
+    }
+    return rules;
+  };
+  const std::vector<uint32_t> directed = rulesWith(*sheets[0], "dir(");
+  if (directed.empty() || !rulesWith(*sheets[1], "dir(").empty()) return;
+  const std::vector<uint32_t> guessed = rulesWith(*sheets[1], "lang(");
+  if (guessed.empty()) return;
+  if (reason_.empty()) reason_ = "The second sheet guesses :dir() from the language.";
+  for (const uint32_t index : directed) cast(*sheets[0], index);
+  for (const uint32_t index : guessed) cast(*sheets[1], index);
 }
 
 // A tool may drop a declaration that a standard one overrides, though Chromium lacks the second.

@@ -38,6 +38,7 @@ class Doubts {
   void doubtUnsupported(const Sheets& sheets, const Referee& referee);
   void doubtNewVariables(const Sheets& sheets);
   void doubtStandardOverrides(const Sheets& sheets, const Referee& referee);
+  void doubtLoweredDirection(const Sheets& sheets);
   void doubtLoweredFlow(const Sheets& sheets);
   void doubtPrefixedFallbacks(const Sheets& sheets);
   void cast(const Sheet& sheet, uint32_t index);

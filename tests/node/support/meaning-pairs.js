@@ -12,6 +12,7 @@ export const same = pairs([
   ["a translation by no percent", "a{translate:0 0%}", "a{translate:0}"],
   ["a unit's synonym", "a{--r:-2x}", "a{--r:-2dppx}"],
   ["a step by its older name", "a{animation-timing-function:steps(1,jump-start)}", "a{animation-timing-function:step-start}"],
+  ["an upright font by math", "@font-face{font-family:a;src:url(a);font-style:oblique min(0deg)}", "@font-face{font-family:a;src:url(a);font-style:oblique 0deg}"],
   ["a float of six digits", "a{width:calc(100%/7)}", "a{width:14.2857%}"],
   ["another unit", "a{margin:1in;transition-delay:500ms}", "a{margin:96px;transition-delay:.5s}"],
   ["longhands folded", "a{top:0;right:1px;bottom:0;left:1px}", "a{inset:0 1px}"],
@@ -87,6 +88,7 @@ export const different = pairs([
 
 // prettier-ignore
 export const unknown = pairs([
+  ["a direction guessed from the language", "a:dir(rtl){top:0}", "a:is(:lang(ar),:lang(he)){top:0}"],
   ["a repeat that would stall the page", "a{grid:subgrid repeat(17491658,[a])/0}", "a{grid:subgrid repeat(17491700,[a])/0}"],
   ["a fallback for a value that Chromium lacks", "a{user-select:none;user-select:contain}", "a{user-select:contain}"],
   ["an unsupported property", "a{voice-volume:soft}", "a{voice-volume:loud}"],
