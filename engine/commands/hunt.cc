@@ -78,8 +78,9 @@ Outcome hunt(const Invocation& call) {
     if (isSeedPass) {
       // The first cases of `fuzz` under every oracle, which no clock and no number of lanes
       // changes.
-      CampaignPlan pass{"chosen", plan.seed, options.number("iterations"), timeoutMs(options)};
+      CampaignPlan pass{"chosen", seedIn(run), options.number("iterations"), timeoutMs(options)};
       pass.findsCauses = pass.settlesEverySuspect = true;
+      pass.shard = shardIn(run);
       publisher.runCampaign(pass);
       return;
     }

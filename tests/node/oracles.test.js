@@ -176,7 +176,7 @@ test(
       ".a,.b:has(>#c){color:red}p.a{color:tan}",
       "a:dir(rtl){color:red}a{margin-inline-start:1px}",
     ];
-    const checked = await checkAll(sources, ["--adapters=lightningcss", "--targets=chrome 80"]);
+    const checked = await checkAll(sources, ["--adapters=lightningcss", "--targets=chrome 95"]);
     assert.deepEqual(
       checked.map(({ problems }) => problems.map(({ check }) => check)),
       [["browser"], []],

@@ -76,7 +76,8 @@ export function descendants(pid) {
         read(`/proc/${pid}/task/${thread}/children`).split(" ").filter(Boolean).map(Number),
       );
   } catch {
-    // It has just ended.
+    // It has just ended; or one of its threads has, whose children have then moved to another.
+    if (isRunning(pid)) return descendants(pid);
   }
   return children.flatMap((child) => [child, ...descendants(child)]);
 }
