@@ -214,10 +214,9 @@ std::vector<Mismatch> compareDefinitions(const Sheets& sheets, Chromium& chromiu
       const std::string& other = after.descriptors[name];
       if (value == other) continue;
       // Chromium leaves out a style that is upright, unless math says so.
-      const auto spelled = [&](const std::string& text) -> std::string_view {
-        return name == "font-style" && text.empty() ? std::string_view("oblique 0deg") : text;
-      };
-      Match match = matchTokens(spelled(value), spelled(other), chromium);
+      const std::string omitted = name == "font-style" ? "oblique 0deg" : "";
+      Match match =
+          matchTokens(value.empty() ? omitted : value, other.empty() ? omitted : other, chromium);
       // Conditions have many spellings, and a rule under one that never holds may be dropped.
       const bool isLoose = (name == kImportConditions && !value.empty() && !other.empty()) ||
                            (before.isConditional && before.items.size() != after.items.size());
