@@ -88,10 +88,11 @@ void Publisher::rank() {
   doubts_ = totals_.causes.ranked(CauseBook::Standing::kDoubted);
   std::erase_if(causes_,
                 [](const CauseBook::Entry& entry) { return entry.cause.kind == Kind::kLeniency; });
-  // So that --known and --ignore can do with what a private run has published.
-  for (CauseBook::Entry& entry :
-       setting_.secrecy != nullptr ? std::span(causes_) : std::span<CauseBook::Entry>())
-    entry.aliases.push_back(setting_.secrecy->publicId(entry.cause.id));
+  if (setting_.secrecy != nullptr) {
+    // So that --known and --ignore can do with what a private run has published.
+    for (CauseBook::Entry& entry : causes_)
+      entry.aliases.push_back(setting_.secrecy->publicId(entry.cause.id));
+  }
   standing_.mark(causes_);
 }
 

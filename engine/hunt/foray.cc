@@ -80,9 +80,9 @@ class Scout {
   std::optional<Candidate> appraise(Case drawn) {
     const Lens lens = foray_.front.lens;
     // A slow front's time is for the CSS that its every oracle can judge.
-    if (foray_.screening > 1 && examiner_.referee().isInvalid(drawn.source) &&
-        (lens == Lens::kEdits || drawn.seed % 8 != 0))
-      return std::nullopt;
+    const bool needsSoundCss =
+        foray_.screening > 1 && (lens == Lens::kEdits || drawn.seed % 8 != 0);
+    if (needsSoundCss && examiner_.referee().isInvalid(drawn.source)) return std::nullopt;
     const css::Tree tree(drawn.source);
     Traits traits = lens == Lens::kSpelling ? spellingTraits(tree) : pathTraits(tree);
     if (isAvoided(drawn, traits)) return std::nullopt;
