@@ -73,13 +73,19 @@ class Task final : public Output {
     if (!isAbandoned_) signal_.Release();
   }
 
+  // Not by Napi::Function::Call: in a worker that is being terminated, the error that it makes of
+  // the failed call aborts the process. An exception of the function's own stays pending for Node.
+  static void wake(Napi::Env env, Napi::Function onEvents) {
+    napi_call_function(env, env.Undefined(), onEvents, 0, nullptr, nullptr);
+  }
+
   void send(std::string_view event, const Json& value) {
     const std::string line = cat("[\"", event, "\",", jsonLine(value), "]\n");
     std::unique_lock lock(mutex_);
     room_.wait(lock, [&] { return events_.size() < kMaxWaitingBytes || stop_; });
     if (isAbandoned_) return;
     // Node has let go of the function once it says that it is closing.
-    if (events_.empty()) isAbandoned_ = signal_.NonBlockingCall() != napi_ok;
+    if (events_.empty()) isAbandoned_ = signal_.NonBlockingCall(wake) != napi_ok;
     events_ += line;
   }
 
