@@ -1,37 +1,45 @@
-// The baselines of a campaign: the JS parsers in a bare warm loop, with no code of ours between.
-// Usage: node bare-loop.js CASES.json MODE. Prints each tool's microseconds in all.
-// The file maps a tool to its inputs; MODE is "floor", or "public" for the tools' public APIs.
+// The JS tools in a bare loop, with no code of ours between. Usage: node bare-loop.js INPUTS.json
+// [warm]. The file maps a tool to its texts. With `warm`, it prints the milliseconds of a second pass.
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
-import { transform } from "lightningcss";
-import postcss from "postcss";
-import prettier from "prettier";
-import * as plugin from "prettier/plugins/postcss";
-import { format } from "prettier/standalone";
 
-const [file, mode] = process.argv.slice(2);
-const inputs = JSON.parse(readFileSync(file, "utf8"));
-const tools = {
-  postcss: (css) => postcss.parse(css, { from: undefined, map: false }),
-  prettier:
-    mode === "floor"
-      ? (css) => plugin.parsers.css.parse(css, { parser: "css" })
-      : (css) => prettier.__debug.parse(css, { parser: "css" }),
-  lightningcss: (css) =>
-    transform({ filename: "input.css", code: Buffer.from(css), minify: false }),
-  format: (css) => format(css, { parser: "css", plugins: [plugin] }),
+const require = createRequire(import.meta.url);
+const [file, warm] = process.argv.slice(2);
+const inputs = Object.entries(JSON.parse(readFileSync(file, "utf8")));
+
+const lightningcss = (minify) => {
+  const { transform } = require("lightningcss");
+  return (css) => transform({ filename: "input.css", code: Buffer.from(css), minify });
 };
+const loaders = {
+  postcss() {
+    const { parse } = require("postcss");
+    return (css) => parse(css, { from: undefined, map: false });
+  },
+  prettier() {
+    const { parsers } = require("prettier/plugins/postcss");
+    return (css) => parsers.css.parse(css, { parser: "css" });
+  },
+  format() {
+    const { format } = require("prettier/standalone");
+    const plugins = [require("prettier/plugins/postcss")];
+    return (css) => format(css, { parser: "css", plugins });
+  },
+  lightningcss: () => lightningcss(false),
+  minify: () => lightningcss(true),
+};
+const tools = Object.fromEntries(inputs.map(([name]) => [name, loaders[name]()]));
 // The floor gets every advantage that a lane has.
-if (mode === "floor") Error.stackTraceLimit = 0;
+Error.stackTraceLimit = 0;
 
 async function pass() {
-  const spent = Object.fromEntries(Object.keys(inputs).map((name) => [name, 0]));
-  for (let first = 0; Object.values(inputs).some((texts) => first < texts.length); first += 250) {
-    for (const [name, texts] of Object.entries(inputs)) {
-      const batch = texts.slice(first, first + 250);
+  let spent = 0;
+  for (let first = 0; inputs.some(([, texts]) => first < texts.length); first += 250) {
+    const start = performance.now();
+    for (const [name, texts] of inputs) {
       const call = tools[name];
-      const start = performance.now();
-      for (const css of batch) {
+      for (const css of texts.slice(first, first + 250)) {
         try {
           const result = call(css);
           if (result instanceof Promise) await result;
@@ -39,12 +47,12 @@ async function pass() {
           // A rejection is an answer too.
         }
       }
-      spent[name] += (performance.now() - start) * 1000;
     }
+    spent += performance.now() - start;
     await setImmediate();
   }
   return spent;
 }
 
 await pass();
-console.log(JSON.stringify(await pass()));
+if (warm) console.log(await pass());

@@ -1,8 +1,10 @@
-import { execFile, spawnSync } from "node:child_process";
+// Times whole processes from outside, start-up and writing included.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { promisify } from "node:util";
-import { folder, replayAll, root, rows } from "../node/support/cli.js";
+import { text } from "node:stream/consumers";
+import { folder, program, read, root } from "../node/support/cli.js";
 
 // The Node that the program embeds, so that both sides of a ratio run on one V8.
 const condaNode = path.join(root, ".toolchain/program/bin/node");
@@ -11,62 +13,91 @@ export const node = fs.existsSync(condaNode) ? condaNode : process.execPath;
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-export function report(measure, figure = "", baseline = "", ratio = "") {
-  console.log(`| ${measure} | ${figure} | ${baseline} | ${ratio} |`);
+function peakBytesOf(pid) {
+  try {
+    return Number(/VmHWM:\s*(\d+)/.exec(read(`/proc/${pid}/status`))[1]) * 1024;
+  } catch {
+    return 0; // It has just ended.
+  }
 }
 
-/** The wall time of one command, in milliseconds. */
-export function time(program, args, cwd = root) {
+/** Wall time, and the peak memory of the process itself, without its children. */
+export async function time(file, args, cwd = root) {
   const start = performance.now();
-  const { status } = spawnSync(program, args.map(String), { cwd, stdio: "ignore" });
-  if (status !== 0 && status !== 1) throw new Error(`${program} ${args.join(" ")} failed`);
-  return performance.now() - start;
+  const child = spawn(file, args.map(String), { cwd, stdio: ["ignore", "ignore", "pipe"] });
+  let peakBytes = 0;
+  const sampler = setInterval(() => (peakBytes = Math.max(peakBytes, peakBytesOf(child.pid))), 25);
+  const errors = text(child.stderr);
+  const [status] = await once(child, "exit");
+  const ms = performance.now() - start;
+  clearInterval(sampler);
+  // 1 only says that something was found.
+  if (status !== 0 && status !== 1) throw new Error(`${args.join(" ")} failed: ${await errors}`);
+  return { ms, peakBytes };
 }
 
-/** The median times of several commands, taking turns so that noise falls on all alike. */
-export function timeInTurns(rounds, ...commands) {
-  const times = Array.from({ length: rounds }, () => commands.map((command) => command()));
-  return commands.map((_, index) => median(times.map((round) => round[index])));
+/** The milliseconds of a script of this folder. It must succeed. */
+export async function timeScript(name, ...args) {
+  return (await time(node, [path.join(import.meta.dirname, "script.js"), name, ...args])).ms;
 }
 
-/** Replays texts, and returns `{source, results}` for those that neither kill nor hang a tool. */
-export async function harmless(sources) {
-  const isFatal = ({ parser, status }) =>
-    status === "timed_out" || (status === "crashed" && parser === "lightningcss");
-  return (await replayAll(sources, ["--timeout-ms=200"]))
-    .map(({ results }, index) => ({ source: sources[index], results }))
-    .filter(({ results }) => !results.some(isFatal));
+const OPERANDS = {
+  check: ["paths"],
+  compare: ["before", "after"],
+  merge: ["dirs"],
+  promote: ["finding"],
+  report: ["dir"],
+};
+
+/** The command line that says what these options of the API say. */
+export function argumentsOf(command, options) {
+  const words = Object.entries(options).flatMap(([key, value]) => {
+    if (OPERANDS[command]?.includes(key)) return value;
+    const name = `--${key.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    return value === true ? name : `${name}=${value}`;
+  });
+  return [command, ...words];
 }
 
-/** The microseconds that a bare warm loop takes for these texts, which are listed by tool. */
-export async function bareTools(inputs, mode = "floor") {
-  const file = path.join(folder({ "inputs.json": JSON.stringify(inputs) }), "inputs.json");
-  const script = path.join(import.meta.dirname, "bare-loop.js");
-  const { stdout } = await promisify(execFile)(node, [script, file, mode]);
-  return sum(Object.values(JSON.parse(stdout)));
+/** Each run has a new working folder, so relative paths in the options are its own. */
+async function inNewFolder(prepare, work) {
+  const cwd = folder();
+  await prepare?.(cwd);
+  const result = await work(cwd);
+  fs.rmSync(cwd, { recursive: true });
+  return result;
 }
 
-let sample;
-
-/** The first generated cases, with their results. */
-export async function harmlessCases() {
-  sample ??= await harmless(
-    (await rows(["generate", "--no-spec-corpus", "--count=20000"])).map(({ source }) => source),
+export const throughCli = ({ command, options, prepare, home = root }) =>
+  inNewFolder(prepare, (cwd) =>
+    time(path.join(home, path.relative(root, program)), argumentsOf(command, options), cwd),
   );
-  return sample;
-}
+
+export const throughAddon = ({ command, options, prepare, home = root }) =>
+  inNewFolder(prepare, (cwd) => {
+    const script = path.join(import.meta.dirname, "script.js");
+    return time(node, [script, "call-addon.js", home, command, JSON.stringify(options)], cwd);
+  });
+
+const ENOUGH_MS = 3000;
+const MAX_ROUNDS = 9;
 
 /**
- * Microseconds a sample case for the tools alone: each parser on `parsed`, and further calls by
- * tool. OXC cannot be called from plain Node, so its share is the median of its own call times.
+ * Times a workload: `{command, options, baseline: {ms()}}`. The interfaces and the baseline take
+ * turns, so that noise falls on all alike, and quick ones give the median of several rounds.
  */
-export async function bareLoop({ mode = "floor", parsed, more = {} } = {}) {
-  const cases = await harmlessCases();
-  parsed ??= cases;
-  const sources = parsed.map(({ source }) => source);
-  const inputs = { postcss: sources, prettier: sources, lightningcss: sources };
-  for (const [tool, texts] of Object.entries(more))
-    inputs[tool] = [...(inputs[tool] ?? []), ...texts];
-  const oxc = median(parsed.map(({ results }) => results[3].durationMs)) * 1000 * parsed.length;
-  return ((await bareTools(inputs, mode)) + oxc) / cases.length;
+export async function measure(workload) {
+  const rounds = [];
+  const start = performance.now();
+  do {
+    const cli = await throughCli(workload);
+    const baselineMs = await workload.baseline.ms();
+    rounds.push({ cli, baselineMs, addon: await throughAddon(workload) });
+  } while (rounds.length < MAX_ROUNDS && performance.now() - start < ENOUGH_MS);
+  return {
+    cliMs: median(rounds.map(({ cli }) => cli.ms)),
+    addonMs: median(rounds.map(({ addon }) => addon.ms)),
+    baselineMs: median(rounds.map(({ baselineMs }) => baselineMs)),
+    peakBytes: Math.max(...rounds.map(({ cli }) => cli.peakBytes)),
+  };
 }

@@ -6,7 +6,8 @@ import {
   moduleOf,
   plantedBugs,
 } from "../node/support/planted-sanitizers.js";
-import { report } from "./measure.js";
+
+const report = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
 const BUG_CASES = 20_000;
 const CORRECT_CASES = 200_000;

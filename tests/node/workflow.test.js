@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import prettier from "prettier";
-import { assertRefused, cli, folder, readJson, root, rows } from "./support/cli.js";
+import { assertRefused, cli, folder, installedCopy, readJson, root, rows } from "./support/cli.js";
 import { completeSite, serve } from "./support/mirror.js";
 
 const status = async (args, cwd) => (await cli(args, { cwd })).status;
@@ -109,13 +109,8 @@ test("the lightningcss round trip accounts for every case", async () => {
   assert.ok(c.checkedOutputs > 250 && c.skippedInheritedDisagreements > 0);
 });
 
-/** A copy of the built package without its sources, plus `files`. */
 function installed(files) {
-  const copy = folder(files);
-  fs.mkdirSync(path.join(copy, "build"));
-  fs.copyFileSync(path.join(root, "build/css-fuzzer"), path.join(copy, "build/css-fuzzer"));
-  for (const name of ["build/grammar.json", "data", "js"])
-    fs.symlinkSync(path.join(root, name), path.join(copy, name));
+  const copy = installedCopy(files);
   return (args, options) =>
     new Promise((resolve) => {
       execFile(path.join(copy, "build/css-fuzzer"), args, options, (error, stdout, stderr) =>

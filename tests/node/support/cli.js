@@ -24,6 +24,16 @@ export function folder(files = {}) {
   return created;
 }
 
+/** A copy of the built package without its sources, plus `files`. */
+export function installedCopy(files) {
+  const copy = folder(files);
+  for (const name of ["build/css-fuzzer", `build/css-fuzzer-${process.arch}.node`, "js"])
+    fs.cpSync(path.join(root, name), path.join(copy, name), { recursive: true });
+  for (const name of ["build/grammar.json", "data", "node_modules", "package.json"])
+    fs.symlinkSync(path.join(root, name), path.join(copy, name));
+  return copy;
+}
+
 export const read = (...parts) => fs.readFileSync(path.join(...parts), "utf8");
 export const readJson = (...parts) => JSON.parse(read(...parts));
 
