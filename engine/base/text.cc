@@ -7,10 +7,30 @@
 
 namespace fuzzer {
 
+bool isOneOf(std::string_view word, std::string_view words) {
+  if (word.empty()) return false;
+  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+      return !contains(word, " ");
+  }
+  return false;
+}
+
 std::string lowercase(std::string_view text) {
   std::string out(text);
   std::ranges::transform(out, out.begin(), toLower);
   return out;
+}
+
+std::string uppercase(std::string_view text) {
+  std::string out(text);
+  std::ranges::transform(out, out.begin(), toUpper);
+  return out;
+}
+
+bool hasUppercase(std::string_view text) {
+  return std::ranges::any_of(text, [](char c) { return c != toLower(c); });
 }
 
 bool equalsIgnoringCase(std::string_view a, std::string_view b) {
@@ -58,9 +78,15 @@ std::string fixed(double value, int decimals) {
   return {digits.begin(), written.ptr};
 }
 
+std::string hexOf(char byte) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  const auto value = static_cast<uint8_t>(byte);
+  return {kDigits[value >> 4], kDigits[value & 15]};
+}
+
 std::string abridged(std::string_view text, size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
-  while (isContinuationByte(text[bytes])) --bytes;
+  while (bytes > 0 && isContinuationByte(text[bytes])) --bytes;
   return cat(text.substr(0, bytes), "…");
 }
 
@@ -89,7 +115,6 @@ char32_t takeCodePoint(std::string_view text, size_t& offset) {
 }
 
 std::string printable(std::string_view text) {
-  constexpr std::string_view kHex = "0123456789abcdef";
   std::string out;
   out.reserve(text.size());
   for (size_t at = 0; at < text.size(); ++at) {
@@ -98,7 +123,7 @@ std::string printable(std::string_view text) {
         byte == 0xC2 && at + 1 < text.size() && (static_cast<uint8_t>(text[at + 1]) & 0xE0) == 0x80;
     if (c1) byte = static_cast<uint8_t>(text[++at]);
     if (c1 || byte == 0x7F || (byte < 0x20 && byte != '\n' && byte != '\t')) {
-      out += cat("\\x", kHex[byte >> 4], kHex[byte & 15]);
+      out += cat("\\x", hexOf(text[at]));
     } else {
       out += text[at];
     }

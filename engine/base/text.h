@@ -53,7 +53,12 @@ inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+// Whether `word` is one of `words`, which have single spaces between them.
+bool isOneOf(std::string_view word, std::string_view words);
+
 std::string lowercase(std::string_view text);
+std::string uppercase(std::string_view text);
+bool hasUppercase(std::string_view text);
 bool equalsIgnoringCase(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
 std::string_view trimEnd(std::string_view text);
@@ -65,6 +70,8 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
 std::string withUnixNewlines(std::string_view text);
 // `value` with exactly `decimals` digits after the point.
 std::string fixed(double value, int decimals);
+// Two digits, in lower case.
+std::string hexOf(char byte);
 // At most so many bytes of the text, and an ellipsis if there were more.
 std::string abridged(std::string_view text, size_t bytes);
 // "1 case", "2 cases".

@@ -153,11 +153,10 @@ class Respeller {
   std::string withEscape(std::string_view text) {
     const size_t at = text.empty() ? 0 : random_.below(text.size());
     if (text.empty() || !isLetter(text[at])) return std::string(text);
-    constexpr std::string_view kDigits = "0123456789abcdef";
     const char c = text[at];
     std::string escape(1, c);
     if (isHexDigit(c) || random_.percent(60)) {
-      escape = cat(random_.percent(25) ? "0000" : "", kDigits[c / 16], kDigits[c % 16], ' ');
+      escape = cat(random_.percent(25) ? "0000" : "", hexOf(c), ' ');
     }
     return cat(text.substr(0, at), '\\', escape, text.substr(at + 1));
   }

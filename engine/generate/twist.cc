@@ -218,8 +218,8 @@ class Twister {
   }
 
   std::string hexEscape(char c) {
-    const std::string_view digits = random_.percent(70) ? "0123456789abcdef" : "0123456789ABCDEF";
-    return cat('\\', random_.percent(15) ? "0000" : "", digits[c / 16], digits[c % 16], ' ');
+    const std::string digits = random_.percent(70) ? hexOf(c) : uppercase(hexOf(c));
+    return cat('\\', random_.percent(15) ? "0000" : "", digits, ' ');
   }
 
   // Escapes control characters too.

@@ -1,5 +1,6 @@
 #include "engine/sanitize/markup_writer.h"
 
+#include "engine/base/text.h"
 #include "engine/sanitize/url_spellings.h"
 
 // No expression here draws twice: the order of arguments differs between compilers.
@@ -127,7 +128,7 @@ void MarkupWriter::appendAttribute(std::string& out, std::string_view name,
 
 std::string MarkupWriter::startTag(std::string_view tag, std::string_view ending) {
   std::string out = cat('<', tag);
-  if (random_.percent(4)) std::ranges::transform(out, out.begin(), toUpper);
+  if (random_.percent(4)) out = uppercase(out);
   if (tag == "annotation-xml" && random_.percent(60)) {
     appendAttribute(out, "encoding", valueFor("encoding"));
   }
@@ -146,7 +147,7 @@ std::string MarkupWriter::startTag(std::string_view tag, std::string_view ending
 std::string MarkupWriter::endTag(std::string_view tag) {
   static constexpr auto kOddEndings = wordsOf(" >", "/>", "\n>", " mark>", " ", "x>");
   std::string out = cat("</", tag, random_.percent(90) ? ">" : random_.pick(kOddEndings));
-  if (random_.percent(4)) std::ranges::transform(out, out.begin(), toUpper);
+  if (random_.percent(4)) out = uppercase(out);
   return out;
 }
 
@@ -262,7 +263,7 @@ std::string MarkupWriter::link(const UrlPlace& place) {
   const bool isFirst = random_.percent(50);
   if (isTwice && !isFirst) appendAttribute(out, place.attribute, "https://host.invalid/");
   std::string name(place.attribute);
-  if (random_.percent(5)) std::ranges::transform(name, name.begin(), toUpper);
+  if (random_.percent(5)) name = uppercase(name);
   appendAttribute(out, name, asValueOf(place.attribute, drawUrl(policy_, random_), random_));
   if (isTwice && isFirst) appendAttribute(out, place.attribute, "https://host.invalid/");
   return inParent(place, out + ">mark");

@@ -90,7 +90,7 @@ Digest digestOf(const Tree& tree) {
     std::string_view text = node.text;
     const bool isText = node.kind == NodeKind::kText;
     if (isText && last != nullptr && last->depth < node.depth &&
-        isAmong(last->text, "listing pre textarea")) {
+        isOneOf(last->text, "listing pre textarea")) {
       text.remove_prefix(std::min(text.find_first_not_of('\n'), text.size()));
     }
     if (isText && text.empty()) continue;

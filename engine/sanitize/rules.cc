@@ -1,5 +1,7 @@
 #include "engine/sanitize/rules.h"
 
+#include "engine/base/text.h"
+
 namespace fuzzer::sanitize {
 namespace {
 
@@ -25,8 +27,7 @@ constexpr Fault kComment = {Charge::kBreaksPolicy, "lets a comment through",
 
 constexpr std::string_view kActiveTags =
     "animate animatecolor animatemotion animatetransform base basefont embed frame iframe link "
-    "meta "
-    "noembed noframes noscript object plaintext script set style template title xmp";
+    "meta noembed noframes noscript object plaintext script set style template title xmp";
 
 // HTML reads the start tag `image` as `img`.
 bool mayBeImage(const Node& node, const PolicyView& policy) {
@@ -41,7 +42,7 @@ const Fault* Rules::faultOf(const Node& node) const {
   const bool isListed =
       policy.listsTag(node.text) || node.mayBeImplied() || mayBeImage(node, policy) ||
       (allowances.allowsTbodyWithTable && node.text == "tbody" && policy.listsTag("table"));
-  if (!isListed) return isAmong(node.text, kActiveTags) ? &kActiveElement : &kElement;
+  if (!isListed) return isOneOf(node.text, kActiveTags) ? &kActiveElement : &kElement;
   const bool isOff = (node.kind == NodeKind::kSvg && !policy.svg) ||
                      (node.kind == NodeKind::kMathml && !policy.mathml);
   return isOff ? &kNamespace : nullptr;

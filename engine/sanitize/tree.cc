@@ -18,8 +18,8 @@ constexpr std::string_view kVoidTags =
 constexpr std::string_view kUnescapedTags =
     "iframe noembed noframes noscript plaintext script style xmp";
 
-bool isHtmlAmong(const Node& node, std::string_view names) {
-  return node.kind == NodeKind::kHtml && isAmong(node.text, names);
+bool isHtmlOneOf(const Node& node, std::string_view names) {
+  return node.kind == NodeKind::kHtml && isOneOf(node.text, names);
 }
 
 void appendEscaped(std::string& out, std::string_view text) {
@@ -54,16 +54,6 @@ void appendStartTag(std::string& out, const Node& node) {
 }
 
 }  // namespace
-
-bool isAmong(std::string_view word, std::string_view words) {
-  if (word.empty()) return false;
-  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
-      return true;
-  }
-  return false;
-}
 
 bool Node::mayBeImplied() const {
   return attributes.empty() && (isHtml("tbody") || isHtml("tr") || isHtml("colgroup"));
@@ -122,7 +112,7 @@ std::string Tree::markup() const {
   std::vector<const Node*> open;
   const auto closeTo = [&](size_t depth) {
     for (; open.size() > depth; open.pop_back()) {
-      if (!isHtmlAmong(*open.back(), kVoidTags)) out.append("</").append(open.back()->text) += '>';
+      if (!isHtmlOneOf(*open.back(), kVoidTags)) out.append("</").append(open.back()->text) += '>';
     }
   };
   for (const Node& node : nodes_) {
@@ -132,7 +122,7 @@ std::string Tree::markup() const {
       open.push_back(&node);
     } else if (node.kind == NodeKind::kComment) {
       out.append("<!--").append(node.text).append("-->");
-    } else if (!open.empty() && isHtmlAmong(*open.back(), kUnescapedTags)) {
+    } else if (!open.empty() && isHtmlOneOf(*open.back(), kUnescapedTags)) {
       out += node.text;
     } else {
       appendEscaped(out, node.text);

@@ -73,7 +73,4 @@ class Tree {
   uint32_t depth_ = 0;
 };
 
-// Whether `word` is one of `words`, which have single spaces between them.
-bool isAmong(std::string_view word, std::string_view words);
-
 }  // namespace fuzzer::sanitize

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "engine/base/text.h"
 #include "engine/sanitize/hazards.h"
 
 namespace fuzzer::sanitize {
@@ -44,9 +45,8 @@ enum class Disguise : uint8_t {
 };
 
 std::string disguised(char c, Disguise disguise) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
   const int code = static_cast<uint8_t>(c);
-  const std::string hex = {kDigits[code / 16], kDigits[code % 16]};
+  const std::string hex = uppercase(hexOf(c));
   std::string out;
   switch (disguise) {
     case Disguise::kDecimal:

@@ -54,16 +54,16 @@ bool isLink(std::string_view name) { return name == "href" || name == "xlink:hre
 Syntax syntaxOf(const Node& element, std::string_view name) {
   if (element.kind == NodeKind::kHtml) {
     const auto* found = std::ranges::find(kJudgedUrlAttributes, name, &UrlAttribute::name);
-    const bool isUrl = found != kJudgedUrlAttributes.end() && isAmong(element.text, found->tags);
+    const bool isUrl = found != kJudgedUrlAttributes.end() && isOneOf(element.text, found->tags);
     return isUrl ? found->syntax : Syntax::kNone;
   }
   if (element.kind == NodeKind::kMathml ||
-      !isAmong(element.text, "animate animatecolor animatemotion animatetransform set")) {
+      !isOneOf(element.text, "animate animatecolor animatemotion animatetransform set")) {
     return isLink(name) ? Syntax::kUrl : Syntax::kNone;
   }
   const Attribute* target = element.find("attributename");
   if (target == nullptr || !isLink(target->value)) return Syntax::kNone;
-  const bool setsIt = element.text == "animate" ? isAmong(name, "from to values")
+  const bool setsIt = element.text == "animate" ? isOneOf(name, "from to values")
                                                 : element.text == "set" && name == "to";
   return setsIt ? Syntax::kAnimation : Syntax::kNone;
 }
@@ -84,7 +84,7 @@ std::vector<std::string_view> wordsOf(std::string_view text) {
 
 bool mayBeDescriptor(std::string_view word) {
   return word.size() > 1 && word.find_first_not_of("0123456789.eE+-") == word.size() - 1 &&
-         isAmong(word.substr(word.size() - 1), "h w x");
+         isOneOf(word.substr(word.size() - 1), "h w x");
 }
 
 // https://html.spec.whatwg.org/#parse-a-srcset-attribute
@@ -126,8 +126,8 @@ bool isScript(std::string_view scheme) { return scheme == "javascript" || scheme
 
 bool isAllowed(std::string_view scheme, const Node& element, const Rules& rules) {
   if (scheme.empty()) return rules.policy.relativeUrls || rules.allowances.keepsRelativeUrls;
-  return rules.policy.listsScheme(scheme) || isAmong(scheme, rules.allowances.schemes) ||
-         (scheme == "data" && isAmong(element.text, rules.allowances.dataUrlTags));
+  return rules.policy.listsScheme(scheme) || isOneOf(scheme, rules.allowances.schemes) ||
+         (scheme == "data" && isOneOf(element.text, rules.allowances.dataUrlTags));
 }
 
 const Fault& faultOf(std::string_view scheme, Syntax syntax) {
@@ -155,7 +155,7 @@ void findUrlBreaches(const Tree& tree, const Rules& rules, std::vector<Breach>& 
   for (const Node& node : tree.nodes()) {
     for (const Attribute& attribute : node.attributes) {
       const Syntax syntax = syntaxOf(node, attribute.name);
-      if (syntax == Syntax::kNone || isAmong(attribute.name, rules.allowances.uncheckedUrls))
+      if (syntax == Syntax::kNone || isOneOf(attribute.name, rules.allowances.uncheckedUrls))
         continue;
       for (const std::string_view url : urlsIn(attribute, syntax)) {
         const auto scheme = schemeOf(url);

@@ -1,7 +1,5 @@
 #include "engine/triage/atoms.h"
 
-#include <algorithm>
-
 #include "engine/base/text.h"
 #include "engine/css/blank.h"
 
@@ -59,8 +57,7 @@ void markParts(const css::Tree& tree, const css::Item& item, std::vector<TokenAt
       continue;
     const std::string& name = atoms[at].exact;
     const bool isDouble = at >= first + 2 && tree[at - 2].kind == kColon;
-    const bool isLegacy =
-        name == "before" || name == "after" || name == "first-line" || name == "first-letter";
+    const bool isLegacy = isOneOf(name, "before after first-line first-letter");
     atoms[at] = isDouble || isLegacy ? TokenAtoms{Part::kPseudoElement, name, "<pseudo-element>"}
                                      : TokenAtoms{Part::kPseudoClass, name, "<pseudo-class>"};
     atoms[at - 1] = {};
@@ -69,10 +66,6 @@ void markParts(const css::Tree& tree, const css::Item& item, std::vector<TokenAt
 }
 
 }  // namespace
-
-bool hasUppercase(std::string_view text) {
-  return std::ranges::any_of(text, [](char c) { return c != toLower(c); });
-}
 
 std::vector<TokenAtoms> atomsOfTokens(const css::Tree& tree) {
   std::vector<TokenAtoms> atoms(tree.size());

@@ -38,6 +38,4 @@ std::vector<std::vector<std::string>> atomsOfItems(const css::Tree& tree);
 // The index into atomsOfItems that a token counts towards.
 uint32_t itemOfToken(const css::Tree& tree, uint32_t token);
 
-bool hasUppercase(std::string_view text);
-
 }  // namespace fuzzer

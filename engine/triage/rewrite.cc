@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/base/text.h"
+#include "engine/css/vendor.h"
 #include "engine/triage/atoms.h"
 #include "engine/triage/vocabulary.h"
 
@@ -14,7 +15,7 @@ namespace {
 using enum css::TokenKind;
 
 // "border" for "-webkit-border-top-color". A minifier's code is divided by shorthand, and its bugs
-// with it.
+// with it. Ids are made of these, so they must not follow the browser's wider familyOf.
 std::string rootOf(std::string_view property) {
   static const std::map<std::string_view, std::string_view> kJoined = {
       {"translate", "transform"}, {"rotate", "transform"}, {"scale", "transform"},
@@ -23,17 +24,14 @@ std::string rootOf(std::string_view property) {
       {"line", "font"},           {"min", "width"},        {"max", "width"},
       {"height", "width"}};
   if (property.starts_with("--")) return "--*";
-  const std::vector<std::string_view> words = split(property, "-");
-  const size_t first = property.starts_with('-') && words.size() > 2 ? 2 : 0;
+  const std::vector<std::string_view> words = split(css::unprefixed(property), "-");
   // These stand beside the shorthand of their first word, and not under it.
   const bool isApart =
-      words.size() > first + 1 &&
-      (words[first] == "text" ||
-       contains(" image radius origin border ", cat(' ', words[first + 1], ' '))) &&
-      words[first] != "background" && property != "mask-image" && property != "mask-origin";
-  if (isApart) return cat(words[first], '-', words[first + 1]);
-  const auto joined = kJoined.find(words[first]);
-  return std::string(joined != kJoined.end() ? joined->second : words[first]);
+      words.size() > 1 && (words[0] == "text" || isOneOf(words[1], "image radius origin border")) &&
+      words[0] != "background" && property != "mask-image" && property != "mask-origin";
+  if (isApart) return cat(words[0], '-', words[1]);
+  const auto joined = kJoined.find(words[0]);
+  return std::string(joined != kJoined.end() ? joined->second : words[0]);
 }
 
 Names rootsOf(const Names& properties) {
@@ -108,8 +106,7 @@ Edit editOf(const Vocabulary& in, const Vocabulary& out, Charge charge) {
   if (auto folding = foldingOf(in, out, charge)) return std::move(*folding);
   if (in.numbers.contains("<huge>")) return {"number", {"<huge>"}};
   const bool hasGroups = std::ranges::any_of(in.rules, [](const std::string& rule) {
-    return contains(" @media @supports @container @scope @layer @import @starting-style ",
-                    cat(' ', rule, ' '));
+    return isOneOf(rule, "@media @supports @container @scope @layer @import @starting-style");
   });
   if (!in.selectors.empty() || hasGroups || in.rules.contains(kNestedAtom)) {
     Edit edit = editOfRules(in);
@@ -144,8 +141,7 @@ Edit editOf(const Vocabulary& in, const Vocabulary& out, Charge charge) {
 Clues cluesOf(std::string_view source, const std::string& place, const Names& words) {
   const css::Tree tree(source);
   const std::vector<TokenAtoms> atoms = atomsOfTokens(tree);
-  const bool isAboutProperties =
-      place == "properties" || place == "prefix" || place == "var" || place == "order";
+  const bool isAboutProperties = isOneOf(place, "properties prefix var order");
   Clues clues;
   uint32_t anchorItem = css::kNone;
   for (uint32_t at = 0; at < tree.size(); ++at) {

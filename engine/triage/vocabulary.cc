@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/base/text.h"
+#include "engine/meaning/normal_words.h"
 #include "engine/triage/atoms.h"
 
 namespace fuzzer {
@@ -131,10 +132,10 @@ Names operator+(Names first, const Names& second) {
 }
 
 bool isMath(std::string_view function) {
-  constexpr std::string_view kMath =
-      " calc( min( max( clamp( round( mod( rem( abs( sign( hypot( pow( sqrt( exp( log( sin( cos( "
-      "tan( asin( acos( atan( atan2( progress( calc-mix( random( sibling-count( sibling-index( ";
-  return contains(kMath, cat(' ', function, ' '));
+  function.remove_suffix(1);
+  // A tool folds these like math, though their arguments are not all sums.
+  return meaning::isMathFunction(function) ||
+         isOneOf(function, "progress calc-mix random sibling-count sibling-index");
 }
 
 Vocabulary::Vocabulary(std::string_view source) {

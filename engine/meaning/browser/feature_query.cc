@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "engine/base/text.h"
 #include "engine/meaning/browser/words.h"
 
 namespace fuzzer::meaning::browser {

@@ -9,6 +9,7 @@
 #include "engine/base/text.h"
 #include "engine/css/tree.h"
 #include "engine/meaning/browser/words.h"
+#include "engine/meaning/normal_words.h"
 
 namespace fuzzer::meaning::browser {
 namespace {
@@ -26,9 +27,6 @@ constexpr int kMaxStrayChannels = 48;
 
 constexpr std::string_view kColorFunctions =
     "rgb rgba hsl hsla hwb lab lch oklab oklch color color-mix contrast-color light-dark";
-constexpr std::string_view kMathFunctions =
-    "calc min max clamp round mod rem abs sign sin cos tan asin acos atan atan2 pow sqrt hypot log "
-    "exp";
 
 bool isClose(double a, double b) {
   if (std::abs(a) > kHuge && std::abs(b) > kHuge) return (a > 0) == (b > 0);
@@ -39,7 +37,7 @@ bool isClose(double a, double b) {
 bool isEvaluated(const Tree& tree, uint32_t at) {
   if (tree[at].kind != TokenKind::kFunction) return false;
   const std::string name = nameAt(tree, at);
-  return isOneOf(name, kColorFunctions) || isOneOf(unprefixed(name), kMathFunctions);
+  return isOneOf(name, kColorFunctions) || isMathFunction(unprefixed(name));
 }
 
 bool isUrl(const Tree& tree, uint32_t at) {
@@ -158,9 +156,9 @@ Match matchAtoms(const Tree& a, uint32_t i, const Tree& b, uint32_t j, Chromium&
 
 // Lists of these properties repeat until they are as long as that of images or names.
 bool isRepeatingList(std::string_view property) {
-  const std::string_view family = split(unprefixed(property), "-")[0];
-  return isOneOf(family, "background mask animation transition") && !property.ends_with("-image") &&
-         !property.ends_with("-name") && !property.ends_with("-property");
+  return isOneOf(firstWordOf(property), "background mask animation transition") &&
+         !property.ends_with("-image") && !property.ends_with("-name") &&
+         !property.ends_with("-property");
 }
 
 Match matchRepeating(std::string_view before, std::string_view after, Chromium& chromium) {

@@ -9,19 +9,14 @@ namespace fuzzer::meaning::browser {
 
 using css::TokenKind;
 
-bool isOneOf(std::string_view word, std::string_view words) {
-  if (word.empty() || contains(word, " ")) return false;
-  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
-      return true;
-  }
-  return false;
+std::string_view firstWordOf(std::string_view property) {
+  const std::string_view name = unprefixed(property);
+  return name.substr(0, name.find('-'));
 }
 
 std::string_view familyOf(std::string_view property) {
   if (property.starts_with("--")) return "--";
-  const std::string_view word = split(unprefixed(property), "-")[0];
+  const std::string_view word = firstWordOf(property);
   if (isOneOf(word, "top right bottom left")) return "inset";
   if (isOneOf(word, "width height inline block min max logical")) return "size";
   if (isOneOf(word, "position float")) return "display";
@@ -44,14 +39,12 @@ std::string cssString(std::string_view text) {
 }
 
 std::string cssName(std::string_view name) {
-  constexpr std::string_view kHex = "0123456789abcdef";
   std::string out;
   for (const char c : name) {
-    const auto byte = static_cast<uint8_t>(c);
-    if (isLetter(c) || isDigit(c) || c == '-' || byte >= 0x80)
+    if (isLetter(c) || isDigit(c) || c == '-' || static_cast<uint8_t>(c) >= 0x80)
       out += c;
     else
-      out += cat('\\', kHex[byte >> 4], kHex[byte & 15], ' ');
+      out += cat('\\', hexOf(c), ' ');
   }
   return out;
 }

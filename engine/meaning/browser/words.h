@@ -13,8 +13,8 @@ namespace fuzzer::meaning::browser {
 
 using css::unprefixed;
 
-// `words` has a space between each two.
-bool isOneOf(std::string_view word, std::string_view words);
+// "border" for "-webkit-border-top-color".
+std::string_view firstWordOf(std::string_view property);
 // Properties of one family may set or adjust each other's values.
 std::string_view familyOf(std::string_view property);
 // As a CSS string.
