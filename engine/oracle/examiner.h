@@ -21,6 +21,13 @@ struct Paper {
   std::string_view source;
 };
 
+// The worst text that is fit for the operation. Output is judged on vendors' extensions too, but a
+// parser may refuse or misread them.
+inline Validity toleratedIn(Operation operation) {
+  const bool writes = operation == Operation::kFormat || operation == Operation::kTransform;
+  return writes ? Validity::kUnknown : Validity::kValid;
+}
+
 // Each with another symptom, and for CSS all under one charge.
 using Objections = std::vector<Objection>;
 

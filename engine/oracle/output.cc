@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/css/vendor.h"
 #include "engine/generate/respell.h"
 #include "engine/oracle/roundtrip.h"
 #include "engine/oracle/status.h"
@@ -45,10 +46,9 @@ void addOutputs(const std::vector<Case>& cases, const std::vector<Validity>& val
       if (operation == Operation::kTransform && examiner.browser() != nullptr)
         tally[kForBrowser] += cases.size();
       if (operation != Operation::kOutline) tally[kCasesForWriters] += cases.size();
-      const Validity worst =
-          operation == Operation::kOutline ? Validity::kValid : Validity::kUnknown;
       for (size_t index = 0; index < cases.size(); ++index) {
-        if (validities[index] > worst || (!parsed.empty() && objects(parsed[index][adapter])))
+        if (validities[index] > toleratedIn(operation) ||
+            (!parsed.empty() && objects(parsed[index][adapter])))
           continue;
         papers.push_back(
             {{adapter, operation, cases[index].options.of(operation)}, cases[index].source});
@@ -79,7 +79,8 @@ std::vector<Finding> judgeChosen(std::vector<Case> cases, const Bench& bench) {
     if (oracles.sanitizers) return Validity::kValid;
     const Referee& referee = examiner.referee();
     const Validity validity = referee.validityOf(each.source);
-    return validity == Validity::kUnknown && !referee.isValidUnprefixed(each.source)
+    // A prefix alone can hide any nonsense.
+    return validity == Validity::kUnknown && !referee.isValid(css::withoutPrefixes(each.source))
                ? Validity::kInvalid
                : validity;
   });

@@ -1,6 +1,7 @@
 #include "engine/triage/diagnoser.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -8,10 +9,8 @@
 #include "engine/base/text.h"
 #include "engine/css/blank.h"
 #include "engine/oracle/status.h"
-#include "engine/reduce/minimize.h"
 #include "engine/triage/atoms.h"
 #include "engine/triage/confirmation.h"
-#include "engine/triage/fingerprint.h"
 
 namespace fuzzer {
 namespace {
@@ -22,25 +21,7 @@ constexpr size_t kMaxProblemsInAFile = 100;
 // places.
 constexpr size_t kMaxRoundsWithoutNews = 3;
 
-// The message without what it says of the text, for grouping errors that nobody has to fix.
-std::string errorOf(const Result& result) {
-  const std::string message = stableMessage(result.message);
-  size_t end = message.find_first_of("\"@");
-  for (const std::string_view lead : {"Unexpected token", "but found", ", got "}) {
-    if (const size_t at = message.find(lead); at != std::string::npos)
-      end = std::min(end, at + lead.size());
-  }
-  return message.substr(0, end);
-}
-
 bool isAboutOutput(const Failure& failure) { return failure.objection.charge != Charge::kFails; }
-
-// Output is judged on vendors' extensions too, but a tool may refuse or misread them.
-Validity toleratedIn(const Exam& exam) {
-  const bool writes =
-      exam.operation == Operation::kFormat || exam.operation == Operation::kTransform;
-  return writes ? Validity::kUnknown : Validity::kValid;
-}
 
 // The cause's own hang is not paid for again, and a suspect is no result.
 Results resultsOn(const Cause& cause, Runner& runner) {
@@ -70,7 +51,39 @@ std::vector<uint32_t> itemsNamedBy(const Failure& failure) {
   return items;
 }
 
+// The parts of texts that are fit for exams. Most exams of a file ask for the same few.
+class FitParts {
+ public:
+  struct Part {
+    std::string text;
+    bool isFit = false;  // Blanking does not cure every fault.
+  };
+
+  explicit FitParts(const Referee& referee) : referee_(referee) {}
+
+  const Part& of(const std::string& source, Validity tolerated) {
+    const auto [entry, isNew] = parts_.try_emplace({tolerated, source});
+    Part& part = entry->second;
+    if (isNew) {
+      part.text = referee_.partThatIs(tolerated, source);
+      part.isFit = referee_.validityOf(part.text) <= tolerated;
+    }
+    return part;
+  }
+
+ private:
+  const Referee& referee_;
+  std::map<std::pair<Validity, std::string>, Part> parts_;
+};
+
 }  // namespace
+
+std::string Failure::symptom() const {
+  // One mistake shows in whichever property it is made in.
+  const bool isEffect = objection.charge == Charge::kChangesMeaning;
+  return cat(objection.result.tool, isValid ? " valid " : " other ", nameOf(objection.charge), ' ',
+             isEffect ? "" : objection.symptom);
+}
 
 Diagnoser::Diagnoser(const Examiner& examiner, Inquiry inquiry, const std::vector<Signature>& known)
     : examiner_(examiner), inquiry_(inquiry) {
@@ -114,20 +127,19 @@ Diagnosis Diagnoser::diagnose(const Observation& observation) {
     diagnosis.problems.push_back(
         {Kind::kLeniency, results[lenient].tool,
          cat(results[*strict].tool, ": ", firstLine(results[*strict].message)),
-         groupLeniency(observation, lenient, *strict)});
+         groupLeniency({source, results, lenient, *strict})});
   }
   return diagnosis;
 }
 
 Diagnosis Diagnoser::check(const Observation& file, const std::vector<ToolOptions>& variants) {
   Diagnosis diagnosis{referee_.judge(file.source)};
-  const std::string validPart = referee_.partThatIs(Validity::kValid, file.source);
-  const std::string soundPart = referee_.partThatIs(Validity::kUnknown, file.source);
-  const bool hasValidPart = referee_.isValid(validPart);
+  FitParts parts(referee_);
   std::vector<Problem> unasked;
   for (size_t adapter = 0; adapter < file.results.size(); ++adapter) {
-    std::string parsable = soundPart;
+    std::string parsable = parts.of(file.source, Validity::kUnknown).text;
     if (objects(file.results[adapter])) {
+      const auto& [validPart, hasValidPart] = parts.of(file.source, Validity::kValid);
       std::vector<Problem>& problems = examiner_.oracles().status ? diagnosis.problems : unasked;
       const Failure whole{failureOf({adapter}, file.results[adapter]), file.source,
                           validPart == file.source && hasValidPart};
@@ -146,8 +158,7 @@ Diagnosis Diagnoser::check(const Observation& file, const std::vector<ToolOption
       for (const ToolOptions& variant : variants) {
         const Exam exam{adapter, operation, variant.of(operation)};
         if (!tried.insert(exam.options).second) continue;
-        const std::string text = referee_.partThatIs(toleratedIn(exam), parsable);
-        if (referee_.validityOf(text) <= toleratedIn(exam))
+        if (const auto& [text, isFit] = parts.of(parsable, toleratedIn(operation)); isFit)
           explainAll(failuresOn(exam, text, true), diagnosis.problems);
       }
     }
@@ -159,11 +170,14 @@ Diagnosis Diagnoser::check(const Observation& file, const std::vector<ToolOption
 std::vector<Failure> Diagnoser::failuresOn(const Exam& exam, const std::string& source,
                                            bool isValid) const {
   const Patience patience = inquiry_ == Inquiry::kCheck ? Patience::kFull : Patience::kShort;
+  Objections objections = examiner_.examine({exam, source}, patience);
+  if (objections.empty()) return {};
+  const Validity validity = isValid ? referee_.validityOf(source) : Validity::kInvalid;
   std::vector<Failure> failures;
-  for (Objection& objection : examiner_.examine({exam, source}, patience)) {
+  for (Objection& objection : objections) {
     const Validity tolerated =
-        objection.charge == Charge::kFails ? Validity::kValid : toleratedIn(exam);
-    const bool isFit = isValid && referee_.validityOf(source) <= tolerated;
+        objection.charge == Charge::kFails ? Validity::kValid : toleratedIn(exam.operation);
+    const bool isFit = validity <= tolerated;
     if (objection.result.status != Status::kSuspect && (isFit || objection.kind() <= Kind::kHang))
       failures.push_back({std::move(objection), source, isFit});
   }
@@ -172,8 +186,9 @@ std::vector<Failure> Diagnoser::failuresOn(const Exam& exam, const std::string& 
 
 std::string Diagnoser::without(const Failure& failure, const std::vector<uint32_t>& items) const {
   std::string rest = blankItems(css::Tree(failure.source), items, css::Blocks::kKept);
-  return failure.isValid ? referee_.partThatIs(toleratedIn(failure.objection.exam), std::move(rest))
-                         : rest;
+  return failure.isValid
+             ? referee_.partThatIs(toleratedIn(failure.objection.exam.operation), std::move(rest))
+             : rest;
 }
 
 // An exam stops at its first objection, so each cause is taken out to see what lies behind it. The
@@ -309,26 +324,12 @@ uint32_t Diagnoser::locate(const Failure& failure, std::vector<uint32_t>& items)
   return startOf(culprit);
 }
 
-std::string Diagnoser::groupLeniency(const Observation& observation, size_t lenient,
-                                     size_t strict) {
-  const Results& results = observation.results;
-  const std::string symptom = cat(results[lenient].tool, " accepts, ", results[strict].tool, ": ",
-                                  errorOf(results[strict]));
+std::string Diagnoser::groupLeniency(const Leniency& leniency) {
+  const std::string symptom = leniency.symptom();
   if (const auto& known = known_[symptom]; !known.empty()) return known.front().cause;
-  Runner& runner = examiner_.runner();
-  Cause cause{.kind = Kind::kLeniency, .tool = results[lenient].tool};
-  cause.source = reduce::reduceWhile(observation.source, [&](std::string_view text) {
-    return !referee_.isValid(text) && reduce::repeats(results[strict], strict, text, runner) &&
-           reduce::repeats(results[lenient], lenient, text, runner);
-  });
-  cause.pattern = trim(cause.source);
-  cause.message =
-      cat(results[strict].tool, ": ", firstLine(runner.run({strict, cause.source}).message));
-  cause.title = cat(cause.tool, " accepts ", cause.pattern, ", unlike ", results[strict].tool);
-  cause.verdict = referee_.judge(cause.source);
-  if (cause.verdict.validity == Validity::kInvalid) cause.confirmation = Confirmation::kSpec;
+  Cause cause = discoverLeniency(leniency, examiner_);
   cause.id = idOf(cause, symptom);
-  cause.results = resultsOn(cause, runner);
+  cause.results = resultsOn(cause, examiner_.runner());
   learn({symptom, {}, cause.id});
   return discoveries_.causes.emplace_back(std::move(cause)).id;
 }

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "engine/oracle/oracle.h"
@@ -42,7 +43,7 @@ class Diagnoser {
   std::string without(const Failure& failure, const std::vector<uint32_t>& items) const;
   std::vector<Failure> failuresOn(const Exam& exam, const std::string& source, bool isValid) const;
   uint32_t locate(const Failure& failure, std::vector<uint32_t>& items) const;
-  std::string groupLeniency(const Observation& observation, size_t lenient, size_t strict);
+  std::string groupLeniency(const Leniency& leniency);
   void learn(Signature signature);
 
   const Examiner& examiner_;

@@ -38,13 +38,6 @@ std::optional<std::string> joinedToken(std::string_view source, const Objection&
 
 }  // namespace
 
-std::string Failure::symptom() const {
-  // One mistake shows in whichever property it is made in.
-  const bool isEffect = objection.charge == Charge::kChangesMeaning;
-  return cat(objection.result.tool, isValid ? " valid " : " other ", nameOf(objection.charge), ' ',
-             isEffect ? "" : objection.symptom);
-}
-
 Discovery discoverWrongOutput(const Failure& failure, const Examiner& examiner) {
   auto [source, objection, attempts] =
       reduce::reduceObjection(failure.objection, failure.source, examiner);

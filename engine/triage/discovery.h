@@ -29,6 +29,17 @@ struct Failure {
   std::string symptom() const;
 };
 
+// One adapter accepts a text that is not known to be valid, and another refuses it.
+struct Leniency {
+  const std::string& source;
+  const Results& results;
+  size_t lenient;
+  size_t strict;
+
+  // Its cause's identity, too.
+  std::string symptom() const;
+};
+
 struct Discovery {
   Cause cause;           // Without its id, verdict and results.
   std::string identity;  // The same for the same bug in one tool, in whichever case it is met.
@@ -45,5 +56,7 @@ Discovery discoverFailure(const Failure& failure, const Examiner& examiner, Inqu
 Discovery discoverWrongOutput(const Failure& failure, const Examiner& examiner);
 // Whatever a sanitizer does wrong. The cause comes with its verdict and its confirmation.
 Discovery discoverSanitizerFlaw(const Failure& failure, const Examiner& examiner);
+// The cause comes with its verdict and its confirmation, too.
+Cause discoverLeniency(const Leniency& leniency, const Examiner& examiner);
 
 }  // namespace fuzzer
