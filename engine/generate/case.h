@@ -13,7 +13,7 @@ namespace fuzzer {
 // One input, and where it came from.
 struct Case {
   uint64_t seed = 0;
-  std::string source;                 // Valid UTF-8 that ends in a newline and has no leading BOM.
+  std::string source;                 // Valid UTF-8 without a leading BOM. CSS ends in a newline.
   std::vector<std::string> tags;      // Sorted and unique, like `specRefs`.
   std::vector<std::string> specRefs;  // Slugs of the specs that it draws on, such as "css-color-5".
   ToolOptions options;

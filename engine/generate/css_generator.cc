@@ -69,10 +69,7 @@ Case CssGenerator::generate(uint64_t seed, uint64_t swarm) const {
   Random random(seed);
   Provenance provenance;
   std::string source = makeSource(random, provenance, swarm);
-  source.resize(trimEnd(source).size());
-  source += '\n';
-  return {seed, std::move(source), std::move(provenance.tags).sorted(),
-          std::move(provenance.specs).sorted()};
+  return std::move(provenance).caseOf(seed, std::move(source));
 }
 
 std::string CssGenerator::makeSource(Random& random, Provenance& provenance, uint64_t swarm) const {

@@ -1,6 +1,7 @@
 #include "engine/generate/mutate.h"
 
 #include <array>
+#include <functional>
 #include <optional>
 
 #include "engine/base/text.h"

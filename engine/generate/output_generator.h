@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "engine/generate/css_generator.h"
 #include "engine/generate/rewrite_generator.h"
 

@@ -1,7 +1,6 @@
 #include "engine/generate/property_table.h"
 
 #include <algorithm>
-#include <string>
 #include <utility>
 
 #include "engine/base/error.h"

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "engine/base/text.h"
+#include "engine/generate/case.h"
 
 namespace fuzzer {
 
@@ -38,6 +42,13 @@ class NameSet {
 struct Provenance {
   NameSet tags;
   NameSet specs;
+
+  // The case of a stylesheet that has come about in this way.
+  Case caseOf(uint64_t seed, std::string source) && {
+    source.resize(trimEnd(source).size());
+    source += '\n';
+    return {seed, std::move(source), std::move(tags).sorted(), std::move(specs).sorted()};
+  }
 };
 
 }  // namespace fuzzer

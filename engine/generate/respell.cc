@@ -50,7 +50,7 @@ std::vector<TokenRole> rolesOf(const Tree& tree) {
   for (const Item& item : tree.items()) {
     const uint32_t first = item.tokens.begin;
     if (keepsItsText(tree, item)) {
-      assign({first, item.hasBlock() ? item.block : item.tokens.end}, TokenRole::kVerbatim);
+      assign(item.ownTokens(), TokenRole::kVerbatim);
       // Nothing may come between the value and the brace that ends it, either.
       if (item.tokens.end < tree.size()) roles[item.tokens.end] = TokenRole::kVerbatim;
     } else if (item.kind == ItemKind::kDeclaration) {

@@ -122,12 +122,7 @@ Case RewriteGenerator::compose(uint64_t seed, size_t theme, const Property* subj
     if (twisted != source) provenance.tags.add("twisted");
     source = std::move(twisted);
   }
-  source.resize(trimEnd(source).size());
-  source += '\n';
-  return {.seed = seed,
-          .source = std::move(source),
-          .tags = std::move(provenance.tags).sorted(),
-          .specRefs = std::move(provenance.specs).sorted()};
+  return std::move(provenance).caseOf(seed, std::move(source));
 }
 
 }  // namespace fuzzer

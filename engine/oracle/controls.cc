@@ -1,6 +1,6 @@
 #include "engine/oracle/controls.h"
 
-#include <array>
+#include <algorithm>
 
 #include "engine/base/text.h"
 #include "engine/oracle/status.h"

@@ -39,8 +39,8 @@ struct Oracles {
   bool hasBrowser = false;
   bool sanitizers = false;  // The cases are HTML, and the three oracles for sanitizers are on.
   bool isStrict = false;    // Any difference on re-parsing is then a mutation.
-  bool isPolicyFixed =
-      false;  // It is the user's own, so a case under less of it would show nothing.
+  // The policy is the user's own, so a case under less of it would show nothing.
+  bool isPolicyFixed = false;
 
   bool wantBrowser() const { return meaning || sanitizers; }
   bool judgeOutput() const { return roundtrip || meaning; }

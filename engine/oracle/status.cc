@@ -10,8 +10,7 @@ namespace {
 bool isSupported(const Result& result) { return result.status != Status::kUnsupported; }
 
 bool isHardFailure(const Result& result) {
-  return result.status == Status::kCrashed || result.status == Status::kTimedOut ||
-         result.status == Status::kSuspect;
+  return result.status == Status::kCrashed || hangs(result);
 }
 
 std::string labelOf(const Result& result) { return cat(result.tool, ':', nameOf(result.status)); }

@@ -78,6 +78,8 @@ void allowTag(Policy& policy, std::string_view tag);
 void allowPlace(Policy& policy, const UrlPlace& place);
 bool allowsAttribute(const Policy& policy, std::string_view tag, std::string_view attribute);
 
+// From the pool: tags, attributes and schemes that sanitizers have gone wrong on.
+Policy drawPolicy(Random& random);
 // What a site might allow in comments.
 Policy modestPolicy();
 // The whole pool but handlers and script URLs.

@@ -1,5 +1,4 @@
 // Planted outputs that prove, before each run, that no oracle has gone blind or jumpy.
-#include <algorithm>
 #include <array>
 
 #include "engine/base/text.h"

@@ -1,6 +1,7 @@
 #include "engine/sanitize/markup_writer.h"
 
 #include "engine/base/text.h"
+#include "engine/sanitize/tree.h"
 #include "engine/sanitize/url_spellings.h"
 
 // No expression here draws twice: the order of arguments differs between compilers.

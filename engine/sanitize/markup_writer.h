@@ -12,9 +12,6 @@
 
 namespace fuzzer::sanitize {
 
-// Browsers stop nesting elements at this depth.
-inline constexpr size_t kBrowserDepthCap = 512;
-
 class MarkupWriter {
  public:
   MarkupWriter(const Policy& policy, Random& random);

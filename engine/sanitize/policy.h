@@ -1,4 +1,4 @@
-// What a sanitizer is told to allow. docs/sanitizers.md has its JSON form, which adapters get.
+// What a sanitizer is told to allow. docs/markup.md has its JSON form, which adapters get.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "engine/base/json.h"
-#include "engine/base/random.h"
 
 namespace fuzzer::sanitize {
 
@@ -33,9 +32,6 @@ struct Policy {
   // One line with every key, as Exam::options holds it.
   std::string text() const;
 };
-
-// From the pool of tags, attributes and schemes that sanitizers have gone wrong on.
-Policy drawPolicy(Random& random);
 
 // The same policy with less in it, the largest cuts first. Both sides are Policy::text().
 std::vector<std::string> simplerPolicies(std::string_view policy);

@@ -1,7 +1,6 @@
 // The policy oracle, and what the three oracles share.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 

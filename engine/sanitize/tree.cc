@@ -8,7 +8,7 @@ namespace fuzzer::sanitize {
 namespace {
 
 // Less the `html` and `body` that are open around any fragment.
-constexpr uint32_t kDepthCap = 512 - 2;
+constexpr uint32_t kDepthCap = kBrowserDepthCap - 2;
 constexpr size_t kOutlineBytes = 4000;
 constexpr uint32_t kOutlineIndents = 16;
 

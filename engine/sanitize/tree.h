@@ -17,6 +17,9 @@
 
 namespace fuzzer::sanitize {
 
+// Browsers stop nesting elements at this depth.
+inline constexpr uint32_t kBrowserDepthCap = 512;
+
 enum class NodeKind : char {
   kHtml = 'h',
   kSvg = 's',
@@ -57,7 +60,7 @@ class Tree {
 
   const std::vector<Node>& nodes() const { return nodes_; }
   bool isIdenticalTo(const Tree& other) const { return flat_ == other.flat_; }
-  // Browsers put what is nested deeper than 512 elements elsewhere. Our parsers do not.
+  // Browsers put what is nested deeper than their cap elsewhere. Our parsers do not.
   bool reachesDepthCap() const;
   // As `innerHTML` gives it, with scripting on.
   std::string markup() const;

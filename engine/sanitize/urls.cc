@@ -76,7 +76,7 @@ std::string_view takeWord(std::string_view& text) {
   return word;
 }
 
-std::vector<std::string_view> wordsOf(std::string_view text) {
+std::vector<std::string_view> splitAtSpaces(std::string_view text) {
   std::vector<std::string_view> words;
   for (auto word = takeWord(text); !word.empty(); word = takeWord(text)) words.push_back(word);
   return words;
@@ -100,14 +100,15 @@ std::vector<std::string_view> candidatesOf(std::string_view text) {
     for (bool isInside = false; end < text.size() && (isInside || text[end] != ','); ++end) {
       if (text[end] == '(' || text[end] == ')') isInside = text[end] == '(';
     }
-    if (std::ranges::all_of(wordsOf(text.substr(0, end)), mayBeDescriptor)) urls.push_back(url);
+    if (std::ranges::all_of(splitAtSpaces(text.substr(0, end)), mayBeDescriptor))
+      urls.push_back(url);
     text.remove_prefix(end);
   }
   return urls;
 }
 
 std::vector<std::string_view> urlsIn(const Attribute& attribute, Syntax syntax) {
-  if (syntax == Syntax::kSpaced) return wordsOf(attribute.value);
+  if (syntax == Syntax::kSpaced) return splitAtSpaces(attribute.value);
   if (syntax == Syntax::kSourceSet) return candidatesOf(attribute.value);
   if (attribute.name == "values") return split(attribute.value, ";");
   return {attribute.value};

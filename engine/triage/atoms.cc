@@ -97,8 +97,7 @@ std::vector<std::vector<std::string>> atomsOfItems(const css::Tree& tree) {
     if (hasUppercase(tree.text(at))) atoms.emplace_back(kUppercaseAtom);
   }
   for (size_t index = 0; index < items.size(); ++index) {
-    if (items[index].hasBlock() && items[index].parent != css::kNone)
-      byItem[index].emplace_back(kNestedAtom);
+    if (isNestedRule(items[index])) byItem[index].emplace_back(kNestedAtom);
   }
   return byItem;
 }

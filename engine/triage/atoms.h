@@ -18,6 +18,10 @@ enum class Part : uint8_t {
   kOther,
 };
 
+inline bool isPseudo(Part part) {
+  return part == Part::kPseudoClass || part == Part::kPseudoElement;
+}
+
 struct TokenAtoms {
   Part part = Part::kStructure;
   std::string exact;    // "before", "calc(", "1px". Empty for structure.
@@ -27,6 +31,11 @@ struct TokenAtoms {
 inline constexpr const char* kEscapeAtom = "<escape>";
 inline constexpr const char* kUppercaseAtom = "<uppercase>";
 inline constexpr const char* kNestedAtom = "<nested-rule>";
+
+// Whether the item has kNestedAtom.
+inline bool isNestedRule(const css::Item& item) {
+  return item.hasBlock() && item.parent != css::kNone;
+}
 
 // One for each token.
 std::vector<TokenAtoms> atomsOfTokens(const css::Tree& tree);

@@ -1,7 +1,6 @@
 #include "engine/triage/cause_book.h"
 
 #include <algorithm>
-#include <set>
 
 #include "engine/base/text.h"
 #include "engine/triage/atoms.h"

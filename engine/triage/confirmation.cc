@@ -3,8 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "engine/base/text.h"
-
 namespace fuzzer {
 namespace {
 

@@ -87,11 +87,10 @@ class Generalizer {
     // At-rules, functions and combinators have little in common but their look.
     const bool isAlike =
         !tree_[at].isOpener() && tree_[at].kind != kAtKeyword && tree_[at].kind != kDelim;
-    const bool isPseudo = part == Part::kPseudoClass || part == Part::kPseudoElement;
     const bool isSpecific =
-        isPseudo || (isAlike && tree_[at].kind != kIdent && !tree_[at].isNumeric());
+        isPseudo(part) || (isAlike && tree_[at].kind != kIdent && !tree_[at].isNumeric());
     return {shown, tree_[at].kind == kDelim ? "<operator>" : general,
-            isAlike || isPseudo ? general : exact, isSpecific};
+            isAlike || isPseudo(part) ? general : exact, isSpecific};
   }
 
  private:
@@ -115,10 +114,7 @@ class Generalizer {
     const std::string text(tree_.text(at));
     const bool isEscaped = tree_[at].isEscaped;
     if (!isEscaped && !hasUppercase(text)) return std::nullopt;
-    if (trial_.fails(with(at, isEscaped ? replaceAll(text, "\\", "x") : lowercase(text))) &&
-        !isEscaped) {
-      return std::nullopt;
-    }
+    if (!isEscaped && trial_.fails(with(at, lowercase(text)))) return std::nullopt;
     const std::string atom = isEscaped ? kEscapeAtom : kUppercaseAtom;
     const bool isAnywhere = trial_.failsAlike(isEscaped ? "\\61{}\n" : "A{}\n");
     return Essence{
@@ -130,8 +126,7 @@ class Generalizer {
   // Whether at least half of the fair refills still fail. Nothing if none is fair.
   std::optional<bool> survivesRefills(uint32_t at) const {
     const Part part = atoms_[at].part;
-    const bool isPseudo = part == Part::kPseudoClass || part == Part::kPseudoElement;
-    css::Range replaced{at, isPseudo ? tree_.after(at) : at + 1};
+    const css::Range replaced{at, isPseudo(part) ? tree_.after(at) : at + 1};
     const bool lacksColon =
         part == Part::kPseudoElement && (at < 2 || tree_[at - 2].kind != kColon);
     size_t fair = 0;
@@ -182,6 +177,11 @@ class Generalizer {
 
 }  // namespace
 
+void Clues::moveAnchorToContext() {
+  context.insert(context.end(), anchor.begin(), anchor.end());
+  anchor.clear();
+}
+
 std::vector<uint32_t> Clues::find(const std::vector<std::vector<std::string>>& atoms) const {
   const auto has = [](const std::vector<std::string>& item, const std::string& atom) {
     return std::ranges::find(item, atom) != item.end();
@@ -218,18 +218,13 @@ Pattern generalize(std::string_view reduced, const Trial& trial) {
     identities.insert(essence.identity);
     isSpecific |= essence.isSpecific;
     std::vector<std::string>& anchor = pattern.clues.anchor;
-    if (std::exchange(anchorItem, itemOfToken(tree, at)) != anchorItem) {
-      pattern.clues.context.insert(pattern.clues.context.end(), anchor.begin(), anchor.end());
-      anchor.clear();
-    }
+    const uint32_t item = itemOfToken(tree, at);
+    if (std::exchange(anchorItem, item) != item) pattern.clues.moveAnchorToContext();
     if (std::ranges::count(anchor, essence.clue) == 0) anchor.push_back(essence.clue);
   }
   pattern.text = cat(trim(pattern.text), isLarge ? "…" : "");
-  if (identities.empty() &&
-      std::ranges::count(atomsOfItems(tree).end()[tree.items().empty() ? -1 : -2], kNestedAtom) >
-          0) {
+  if (identities.empty() && !tree.items().empty() && isNestedRule(tree.items().back()))
     pattern.clues.anchor = {kNestedAtom};
-  }
   // With nothing specific in it, the bug is in the arrangement.
   if (!isSpecific) identities = {pattern.text};
   if (isLarge) identities.insert("<large>");

@@ -19,6 +19,8 @@ struct Clues {
   auto fields() { return std::tie(anchor, context); }
   bool operator==(const Clues&) const = default;
 
+  // For when a later item turns out to have a clue.
+  void moveAnchorToContext();
   // The indices into `atoms`, from atomsOfItems, that have the anchor. None if the context is
   // missing.
   std::vector<uint32_t> find(const std::vector<std::vector<std::string>>& atoms) const;
@@ -32,9 +34,10 @@ struct Pattern {
 };
 
 struct Trial {
-  std::function<bool(std::string_view)>
-      isFair;  // Whether a text may stand as an example: it is valid.
-  std::function<bool(std::string_view)> fails;  // Whether the tool fails on it.
+  // Whether a text may stand as an example: it is valid.
+  std::function<bool(std::string_view)> isFair;
+  // Whether the tool fails on it.
+  std::function<bool(std::string_view)> fails;
   // Whether it does so with the case's own message. A strict tool refuses any invalid text, so on
   // such a text only this says anything.
   std::function<bool(std::string_view)> failsAlike;

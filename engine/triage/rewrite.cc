@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "engine/base/text.h"
 #include "engine/css/vendor.h"
@@ -147,16 +148,15 @@ Clues cluesOf(std::string_view source, const std::string& place, const Names& wo
   for (uint32_t at = 0; at < tree.size(); ++at) {
     const auto& [part, exact, general] = atoms[at];
     const bool isName = (tree[at].kind == kFunction && !tree.isDashed(at)) ||
-                        tree[at].kind == kAtKeyword || part == Part::kPseudoClass ||
-                        part == Part::kPseudoElement;
+                        tree[at].kind == kAtKeyword || isPseudo(part);
     const bool isSubject = (part == Part::kProperty && isAboutProperties && !tree.isDashed(at)) ||
                            (tree[at].isNumeric() && place == "number") ||
                            (exact == "important" && place == "importance");
     std::string clue = words.contains(general) ? general : "";
     if (words.contains(exact) || isSubject || (isName && clue.empty())) clue = exact;
     if (clue.empty()) continue;
-    if (std::exchange(anchorItem, itemOfToken(tree, at)) != anchorItem)
-      std::ranges::move(std::exchange(clues.anchor, {}), std::back_inserter(clues.context));
+    const uint32_t item = itemOfToken(tree, at);
+    if (std::exchange(anchorItem, item) != item) clues.moveAnchorToContext();
     clues.anchor.push_back(std::move(clue));
   }
   return clues;

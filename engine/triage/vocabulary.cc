@@ -144,8 +144,7 @@ Vocabulary::Vocabulary(std::string_view source) {
   oddity = oddityOf(tree);
   for (const css::Item& item : tree.items()) {
     if (item.isImportant) marks.insert("!important");
-    if (item.hasBlock() && item.parent != css::kNone &&
-        tree.items()[item.parent].kind == ItemKind::kQualifiedRule)
+    if (isNestedRule(item) && tree.items()[item.parent].kind == ItemKind::kQualifiedRule)
       rules.insert(kNestedAtom);
     for (uint32_t at = item.tokens.begin; at < item.ownTokens().end; ++at) {
       const std::string& exact = atoms[at].exact;

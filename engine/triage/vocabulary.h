@@ -20,8 +20,8 @@ struct Vocabulary {
   Names rules;      // At-keywords, and <nested-rule>.
   Names selectors;  // Functional pseudo-classes by name, other pseudos by kind, and punctuation.
   Names pseudos;    // All by name.
-  Names
-      conditions;  // The words of at-rules' preludes. Math is <math>, and a comparison <operator>.
+  // The words of at-rules' preludes. Math is <math>, and a comparison <operator>.
+  Names conditions;
   Names properties;
   Names functions;  // In values, like the next three.
   Names keywords;

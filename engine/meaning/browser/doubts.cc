@@ -1,6 +1,8 @@
 #include "engine/meaning/browser/doubts.h"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <unordered_set>
 
 #include "engine/base/text.h"
@@ -41,7 +43,7 @@ std::optional<Verdict> faultOf(const Sheet& sheet, uint32_t index, const Referee
   if (verdict.validity != Validity::kInvalid) return {};
   const uint32_t parent = sheet.item(index).parent;
   const bool isInherited = parent != kNone && sheet.parts[parent].role != Role::kDefinition &&
-                           referee.judge(sheet.isolated(parent)).validity == Validity::kInvalid;
+                           referee.isInvalid(sheet.isolated(parent));
   return isInherited ? std::nullopt : std::optional(std::move(verdict));
 }
 
@@ -100,10 +102,9 @@ Evidence refusal(const Sheets& sheets, uint32_t index, const Verdict& verdict) {
   evidence.reason =
       cat("Chromium drops `", excerpt(evidence.after), "`, which is invalid: ", verdict.reason,
           verdict.reason.ends_with('.') ? "" : ".");
-  const auto stemOf = [](const Part& each) { return familyOf(each.name); };
   for (uint32_t at = 0; at < sheets[0]->size(); ++at) {
     const Part& source = sheets[0]->parts[at];
-    if (source.role == part.role && stemOf(source) == stemOf(part)) {
+    if (source.role == part.role && familyOf(source.name) == familyOf(part.name)) {
       evidence.offsets.push_back(sheets[0]->offsetOf(at));
     }
   }
@@ -206,7 +207,7 @@ void Doubts::doubtNewVariables(const Sheets& sheets) {
   for (uint32_t at = 0; at < sheets[0]->tree.size(); ++at) {
     const css::Tree& tree = sheets[0]->tree;
     if (tree[at].kind == css::TokenKind::kIdent && tree.isDashed(at))
-      known.insert(lowercase(tree.value(at)));
+      known.insert(nameAt(tree, at));
   }
   const Sheet& after = *sheets[1];
   for (uint32_t index = 0; index < after.size(); ++index) {

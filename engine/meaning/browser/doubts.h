@@ -1,7 +1,6 @@
 // What Chromium cannot vouch for, because it does not support something that was changed.
 #pragma once
 
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>

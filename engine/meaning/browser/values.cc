@@ -44,20 +44,20 @@ bool isUrl(const Tree& tree, uint32_t at) {
   return tree[at].kind == TokenKind::kUrl || tree.is(at, TokenKind::kFunction, "url");
 }
 
-// The first token of each atom: a token, a url, or a function that gives a colour or quantity.
+// An atom is a token, a url, or a function that gives a colour or quantity.
+css::Range atomAt(const Tree& tree, uint32_t at) {
+  return {at, isEvaluated(tree, at) || isUrl(tree, at) ? tree.after(at) : at + 1};
+}
+
+// The first token of each.
 std::vector<uint32_t> atomsOf(const Tree& tree, css::Range range) {
   std::vector<uint32_t> atoms;
-  for (uint32_t at = range.begin; at < range.end;) {
+  for (uint32_t at = range.begin; at < range.end; at = atomAt(tree, at).end) {
     if (!tree[at].isTrivia()) atoms.push_back(at);
-    at = isEvaluated(tree, at) || isUrl(tree, at) ? tree.after(at) : at + 1;
   }
   // The end of a stylesheet closes brackets without writing them.
   while (!atoms.empty() && tree[atoms.back()].isCloser()) atoms.pop_back();
   return atoms;
-}
-
-css::Range atomAt(const Tree& tree, uint32_t at) {
-  return {at, isEvaluated(tree, at) || isUrl(tree, at) ? tree.after(at) : at + 1};
 }
 
 std::vector<double> numbersIn(std::string_view text) {
