@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "engine/triage/atoms.h"
 
 namespace fuzzer::hunt {
 namespace {
