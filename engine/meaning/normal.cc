@@ -229,6 +229,10 @@ uint32_t Normalizer::readOpener(uint32_t at) {
   frame_ = frameInside(at);
   frame_.opener = at;
   frame_.firstAtom = static_cast<uint32_t>(atoms_.size());
+  // A test that holds only spaces, of whatever kind, is as unknown as an empty one.
+  if (outerFrames_.back().dialect == Dialect::kCondition && frame_.dialect == Dialect::kCondition &&
+      looksBlank(tree_.inside(at)))
+    return tree_.partner(at);
   return takesFormula ? readFormula(at) : at + 1;
 }
 

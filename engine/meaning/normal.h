@@ -99,6 +99,7 @@ class Normalizer {
   // The atom before the newest one in the same brackets, or null.
   const Atom* previous() const;
   bool hasWhitespace(css::Range trivia) const;
+  bool looksBlank(css::Range range) const;
   bool spaceCountsBefore(const Atom& atom, uint32_t end) const;
   bool isSpacedOperator(const Atom& atom, uint32_t end) const;
 

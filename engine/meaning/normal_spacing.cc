@@ -1,4 +1,5 @@
 // The part of the normalizer that decides where whitespace counts.
+#include "engine/base/text.h"
 #include "engine/meaning/normal.h"
 #include "engine/meaning/normal_words.h"
 
@@ -18,7 +19,24 @@ bool canEdgeOperand(const Tree& tree, uint32_t token) {
          kind == kCloseParen || (kind == kIdent && isMathKeyword(tree.value(token)));
 }
 
+// White space to Unicode or to JavaScript's trim(), but a token or part of a name to CSS.
+bool isForeignSpace(char32_t c) {
+  constexpr std::u32string_view kOthers =
+      U"\v\u0085\u00A0\u1680\u2028\u2029\u202F\u205F\u3000\uFEFF";
+  return (c >= 0x2000 && c <= 0x200A) || kOthers.find(c) != std::u32string_view::npos;
+}
+
 }  // namespace
+
+bool Normalizer::looksBlank(css::Range range) const {
+  for (uint32_t at = range.begin; at < range.end; ++at) {
+    const std::string_view text = tree_[at].isTrivia() ? "" : tree_.text(at);
+    for (size_t offset = 0; offset < text.size();) {
+      if (!isForeignSpace(takeCodePoint(text, offset))) return false;
+    }
+  }
+  return true;
+}
 
 bool Normalizer::hasWhitespace(css::Range trivia) const {
   for (uint32_t at = trivia.begin; at < trivia.end; ++at) {

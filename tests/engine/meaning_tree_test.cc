@@ -89,6 +89,30 @@ TEST(TreeDifference, ForgivesTheSpellingOfPreludes) {
   });
 }
 
+TEST(TreeDifference, ForgivesWhitespaceAloneInBrackets) {
+  for (const std::string_view sheet :
+       {"@media(_){a{b:c}}", "@media not ((_)){}", "@supports f(_){}", "@container style(_){}",
+        "@import 'a' supports(_);", "@scope(_){}", "@function --f(_){}", "a:is(_):nth-child(_){}",
+        "a{grid:[_] 0/0;mask:url(_)}", "a{--a:(_)[_]{_}calc(_)}"}) {
+    for (const std::string_view space : {" ", "\t\f", "\r\n"})
+      expectAll({{replaceAll(sheet, "_", space), replaceAll(sheet, "_", "")}});
+  }
+}
+
+TEST(TreeDifference, ForgivesOtherSpacesOnlyAsAWholeTest) {
+  for (const std::string_view space : {"\u00A0", "\v", " \u2003/**/\u3000", "\uFEFF"}) {
+    const auto withoutIt = [&](std::string_view sheet) {
+      return symptoms(replaceAll(sheet, "_", space), replaceAll(sheet, "_", ""));
+    };
+    for (const char* sheet : {"@media(_){a{b:c}}", "@supports not ((_)){}", "@container style(_){}",
+                              "@import 'a' (_);", "@media(_"})
+      EXPECT_EQ(withoutIt(sheet), "") << sheet;
+    for (const char* sheet : {"@media(_color){}", "@media(color_){}", "@supports selector(_){}",
+                              "@container style(--a:(_)){}", "a{--a:(_)}", "a{--a:media(_)}"})
+      EXPECT_NE(withoutIt(sheet), "") << sheet;
+  }
+}
+
 TEST(TreeDifference, NamesMistakesInDeclarations) {
   expectAll(
       {
