@@ -18,6 +18,10 @@ enum class Part : uint8_t {
   kOther,
 };
 
+inline bool isPseudo(Part part) {
+  return part == Part::kPseudoClass || part == Part::kPseudoElement;
+}
+
 struct TokenAtoms {
   Part part = Part::kStructure;
   std::string exact;    // "before", "calc(", "1px". Empty for structure.
@@ -28,6 +32,11 @@ inline constexpr const char* kEscapeAtom = "<escape>";
 inline constexpr const char* kUppercaseAtom = "<uppercase>";
 inline constexpr const char* kNestedAtom = "<nested-rule>";
 
+// Whether the item has kNestedAtom.
+inline bool isNestedRule(const css::Item& item) {
+  return item.hasBlock() && item.parent != css::kNone;
+}
+
 // One for each token.
 std::vector<TokenAtoms> atomsOfTokens(const css::Tree& tree);
 
@@ -37,7 +46,5 @@ std::vector<std::vector<std::string>> atomsOfItems(const css::Tree& tree);
 
 // The index into atomsOfItems that a token counts towards.
 uint32_t itemOfToken(const css::Tree& tree, uint32_t token);
-
-bool hasUppercase(std::string_view text);
 
 }  // namespace fuzzer

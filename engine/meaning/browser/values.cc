@@ -9,6 +9,7 @@
 #include "engine/base/text.h"
 #include "engine/css/tree.h"
 #include "engine/meaning/browser/words.h"
+#include "engine/meaning/normal_words.h"
 
 namespace fuzzer::meaning::browser {
 namespace {
@@ -26,9 +27,6 @@ constexpr int kMaxStrayChannels = 48;
 
 constexpr std::string_view kColorFunctions =
     "rgb rgba hsl hsla hwb lab lch oklab oklch color color-mix contrast-color light-dark";
-constexpr std::string_view kMathFunctions =
-    "calc min max clamp round mod rem abs sign sin cos tan asin acos atan atan2 pow sqrt hypot log "
-    "exp";
 
 bool isClose(double a, double b) {
   if (std::abs(a) > kHuge && std::abs(b) > kHuge) return (a > 0) == (b > 0);
@@ -39,27 +37,27 @@ bool isClose(double a, double b) {
 bool isEvaluated(const Tree& tree, uint32_t at) {
   if (tree[at].kind != TokenKind::kFunction) return false;
   const std::string name = nameAt(tree, at);
-  return isOneOf(name, kColorFunctions) || isOneOf(unprefixed(name), kMathFunctions);
+  return isOneOf(name, kColorFunctions) || isMathFunction(unprefixed(name));
 }
 
 bool isUrl(const Tree& tree, uint32_t at) {
   return tree[at].kind == TokenKind::kUrl || tree.is(at, TokenKind::kFunction, "url");
 }
 
-// The first token of each atom: a token, a url, or a function that gives a colour or quantity.
+// An atom is a token, a url, or a function that gives a colour or quantity.
+css::Range atomAt(const Tree& tree, uint32_t at) {
+  return {at, isEvaluated(tree, at) || isUrl(tree, at) ? tree.after(at) : at + 1};
+}
+
+// The first token of each.
 std::vector<uint32_t> atomsOf(const Tree& tree, css::Range range) {
   std::vector<uint32_t> atoms;
-  for (uint32_t at = range.begin; at < range.end;) {
+  for (uint32_t at = range.begin; at < range.end; at = atomAt(tree, at).end) {
     if (!tree[at].isTrivia()) atoms.push_back(at);
-    at = isEvaluated(tree, at) || isUrl(tree, at) ? tree.after(at) : at + 1;
   }
   // The end of a stylesheet closes brackets without writing them.
   while (!atoms.empty() && tree[atoms.back()].isCloser()) atoms.pop_back();
   return atoms;
-}
-
-css::Range atomAt(const Tree& tree, uint32_t at) {
-  return {at, isEvaluated(tree, at) || isUrl(tree, at) ? tree.after(at) : at + 1};
 }
 
 std::vector<double> numbersIn(std::string_view text) {
@@ -158,9 +156,9 @@ Match matchAtoms(const Tree& a, uint32_t i, const Tree& b, uint32_t j, Chromium&
 
 // Lists of these properties repeat until they are as long as that of images or names.
 bool isRepeatingList(std::string_view property) {
-  const std::string_view family = split(unprefixed(property), "-")[0];
-  return isOneOf(family, "background mask animation transition") && !property.ends_with("-image") &&
-         !property.ends_with("-name") && !property.ends_with("-property");
+  return isOneOf(firstWordOf(property), "background mask animation transition") &&
+         !property.ends_with("-image") && !property.ends_with("-name") &&
+         !property.ends_with("-property");
 }
 
 Match matchRepeating(std::string_view before, std::string_view after, Chromium& chromium) {
