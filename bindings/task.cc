@@ -28,9 +28,15 @@ class Task final : public Output {
     task->signal_ = Napi::ThreadSafeFunction::New(onEvents.Env(), onEvents, "css-fuzzer", 0, 1,
                                                   [task](Napi::Env) {
                                                     task->stop(true);
-                                                    task->thread_.join();
+                                                    if (task->thread_.joinable())
+                                                      task->thread_.join();
                                                   });
-    task->thread_ = std::thread(&Task::run, task.get());
+    try {
+      task->thread_ = std::thread(&Task::run, task.get());
+    } catch (const std::system_error& error) {
+      task->signal_.Release();  // It would keep the process alive.
+      throw Error("cannot start a thread: ", error.what());
+    }
   }
 
   void stop(bool isAbandoned = false) {
@@ -73,19 +79,13 @@ class Task final : public Output {
     if (!isAbandoned_) signal_.Release();
   }
 
-  // Not by Napi::Function::Call: in a worker that is being terminated, the error that it makes of
-  // the failed call aborts the process. An exception of the function's own stays pending for Node.
-  static void wake(Napi::Env env, Napi::Function onEvents) {
-    napi_call_function(env, env.Undefined(), onEvents, 0, nullptr, nullptr);
-  }
-
   void send(std::string_view event, const Json& value) {
     const std::string line = cat("[\"", event, "\",", jsonLine(value), "]\n");
     std::unique_lock lock(mutex_);
     room_.wait(lock, [&] { return events_.size() < kMaxWaitingBytes || stop_; });
     if (isAbandoned_) return;
     // Node has let go of the function once it says that it is closing.
-    if (events_.empty()) isAbandoned_ = signal_.NonBlockingCall(wake) != napi_ok;
+    if (events_.empty()) isAbandoned_ = signal_.NonBlockingCall() != napi_ok;
     events_ += line;
   }
 
@@ -105,9 +105,8 @@ class Task final : public Output {
 }  // namespace
 
 WarmPools& warmLanes() {
-  // Never destroyed: at process.exit(), a task's thread may still be using it.
-  static auto* const kPools = new WarmPools;
-  return *kPools;
+  static WarmPools pools;
+  return pools;
 }
 
 Napi::Value startTask(const Napi::CallbackInfo& info) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <napi.h>
-
+#include "adapters/js/addon_api.h"
 #include "engine/lanes/warm_pools.h"
 
 namespace fuzzer::bindings {

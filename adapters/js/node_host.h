@@ -1,6 +1,6 @@
 #pragma once
 
-#include <napi.h>
+#include "adapters/js/addon_api.h"
 
 namespace fuzzer {
 
