@@ -43,7 +43,14 @@ export interface Result {
   status: Status;
   durationMs: number;
   message?: string;
-  detail?: { transformedSource?: string; recoverableErrors?: number; parserStatus?: Status };
+  detail?: {
+    transformedSource?: string;
+    recoverableErrors?: number;
+    parserStatus?: Status;
+    /** These two repeat the result's own, beside `recoverableErrors`. */
+    status?: Status;
+    message?: string;
+  };
 }
 
 export interface Replay {
@@ -137,6 +144,8 @@ interface Example extends Partial<Exam> {
 }
 
 export interface Cause extends Example, Omit<Problem, "cause"> {
+  /** On a run's items. */
+  type?: "cause";
   id: string;
   title: string;
   hits: number;
@@ -209,6 +218,7 @@ export interface MinimizedFinding {
 }
 
 export interface FindingRow {
+  type: "finding" | "mismatch";
   id: string;
   /** The minimized source, if there is one; `results` and `reason` are of this text. */
   source: string;
@@ -221,10 +231,15 @@ export interface FindingRow {
 }
 
 export interface Summary<Counts> {
+  /** The kind of its row. */
+  type?: string;
   completedAt: string;
   environment: {
     node: string;
     chromium?: string;
+    packageManager?: string;
+    cssFuzzerGitHead?: string;
+    specCorpus?: Record<string, unknown>;
     parsers: {
       parser: string;
       packageName: string;
@@ -286,6 +301,8 @@ export interface HuntSummary
   reportPath: string;
   /** Of a private run, whose causes have only `id`, `kind`, `tool`, `hits`, `confirmedBy` and `status`. */
   sealedPath?: string;
+  /** Figures on how the search went. */
+  search?: Record<string, unknown>;
   /** What the oracles saw and did not object to, or had to skip. */
   notes: Record<string, number>;
 }
@@ -301,6 +318,7 @@ export interface MergeSummary extends Omit<FuzzSummary, "counts"> {
 
 /** A gate that fails resolves too, with `passed` false. */
 export interface Gate {
+  type: "gate";
   subject: string;
   passed: boolean;
   counts: Record<string, number>;
@@ -407,5 +425,26 @@ export interface AdapterModule {
   parse(css: string): unknown;
   format?(css: string, options: object): string | PromiseLike<string>;
   transform?(css: string, options: object): string | PromiseLike<string>;
+  version?: string;
+}
+
+/** What a sanitizer is told to allow. */
+export interface Policy {
+  tags: string[];
+  /** By tag, or "*" for all. */
+  attributes: Record<string, string[]>;
+  attributePrefixes: string[];
+  schemes: string[];
+  removeWithContent: string[];
+  disallowed: "escape" | "unwrap" | "remove";
+  relativeUrls: boolean;
+  comments: boolean;
+  svg: boolean;
+  mathml: boolean;
+}
+
+/** What a module for the `adapter` option of `fuzzSanitizer` exports. */
+export interface SanitizerModule {
+  sanitize(html: string, policy: Policy): string | PromiseLike<string>;
   version?: string;
 }

@@ -28,7 +28,7 @@ std::string textOf(Napi::Value value) {
   return value.IsString() ? value.As<Napi::String>().Utf8Value() : std::string();
 }
 
-// Reads an `Answer` of js/lane/tool.cjs.
+// Reads an `Answer` of js/lane/tool.cjs. Ends the process if the tool is broken for good.
 Result resultOf(Napi::Value answer) {
   if (answer.IsUndefined()) return {};
   if (answer.IsString() || answer.IsTypedArray()) return {.output = textOf(answer)};
@@ -37,6 +37,11 @@ Result resultOf(Napi::Value answer) {
     return {.output = textOf(parts.Get(0U)), .tree = textOf(parts.Get(1U))};
   }
   const auto failure = answer.As<Napi::Object>();
+  if (failure.Has("isFatal")) {
+    // Like a native tool's crash: the call is tried again, and later ones run, in a sound process.
+    std::cerr << textOf(failure["message"]) << '\n';
+    _exit(1);
+  }
   return {statusNamed(textOf(failure["status"])).value_or(Status::kCrashed),
           textOf(failure["message"])};
 }

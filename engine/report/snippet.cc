@@ -34,7 +34,7 @@ constexpr auto kRecipes = std::to_array<Recipe>({
      "csstree.generate(csstree.parse(css))"},
     {"csso", "", R"(import { minify } from "csso";)", "minify(css).css"},
     {"cssnano", "postcss", "import cssnano from \"cssnano\";\nimport postcss from \"postcss\";",
-     "postcss([cssnano({ preset: \"default\" })])\n"
+     "postcss([cssnano({ preset: [\"default\", { overrideBrowserslist: \"defaults\" }] })])\n"
      "  .process(css, { from: undefined, map: false })\n  .then((result) => result.css)"},
     {"esbuild", "", R"(import * as esbuild from "esbuild";)",
      "esbuild.transform(css, { loader: \"css\" })\n"
@@ -164,8 +164,9 @@ Snippet forModule(const Exhibit& exhibit, const Install& install) {
   return {"js", cat("// node repro.mjs\n", commitRemark(install),
                     "import { pathToFileURL } from \"node:url\";\n\n"
                     "const loaded = await import(pathToFileURL(",
-                    asciiJson(install.location),
-                    "));\nconst tool = loaded.default?.parse ? loaded.default : loaded;\n",
+                    asciiJson(install.location), "));\nconst tool = loaded.default?.",
+                    exhibit.operation == "sanitize" ? "sanitize" : "parse",
+                    " ? loaded.default : loaded;\n",
                     nodeBody(exhibit, cat("tool.parse(", source, ')'), write))};
 }
 

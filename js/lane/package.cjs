@@ -19,7 +19,9 @@ const path = require("node:path");
  * @param {{ name: string, version: string, engines?: { node?: string } }} manifest
  */
 function explained(error, { name, version, engines }) {
-  if (!engines?.node || error.code === "MODULE_NOT_FOUND") return error;
+  const mayBeAge =
+    /^(Syntax|Type|Reference)Error$/.test(error.name) || `${error.code}`.startsWith("ERR_");
+  if (!engines?.node || !mayBeAge) return error;
   return new Error(
     `${name} ${version} asks for Node ${engines.node}, and does not load in ${process.version}: ${error.message}`,
   );

@@ -1,20 +1,7 @@
 // What the adapters of sanitizers share.
 "use strict";
 
-/**
- * As in engine/sanitize/policy.h.
- * @typedef {object} Policy
- * @property {string[]} tags
- * @property {Record<string, string[]>} attributes
- * @property {string[]} attributePrefixes
- * @property {string[]} schemes
- * @property {string[]} removeWithContent
- * @property {"escape" | "unwrap" | "remove"} disallowed
- * @property {boolean} relativeUrls
- * @property {boolean} comments
- * @property {boolean} svg
- * @property {boolean} mathml
- */
+/** @typedef {import("../../types/index.cjs").Policy} Policy As in engine/sanitize/policy.h. */
 
 const NOTHING_ALLOWED =
   '{"tags":[],"attributes":{},"attributePrefixes":[],"schemes":[],"removeWithContent":[],' +

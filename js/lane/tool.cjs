@@ -8,7 +8,7 @@ const OPTIONAL = ["dompurify", "sanitize-html", "xss"];
 /**
  * A tool accepts by returning, with its output if it has one. It objects by throwing, or with a
  * verdict. A sanitizer may give a pair: its output, and the tree that it judged.
- * @typedef {string | Uint8Array | void | [string, string] | { status: string, message: string }} Answer
+ * @typedef {string | Uint8Array | void | [string, string] | { status: string, message: string, isFatal?: boolean }} Answer
  * @typedef {(css: string, options?: object) => Answer | Promise<Answer>} Operation
  * @typedef {(css: string, optionsJson?: string) => Answer | Promise<Answer>} GuardedOperation
  * @typedef {object} Tool
@@ -18,6 +18,7 @@ const OPTIONAL = ["dompurify", "sanitize-html", "xss"];
  * @property {Operation} [outline]
  * @property {GuardedOperation} [sanitize] Gets the policy as JSON, so that it can cache by it.
  * @property {(error: Error) => boolean} isRejection Other errors are crashes.
+ * @property {(error: Error) => boolean} [isFatal] Whether the tool would fail every later call too.
  * @property {{ name: string, version: string }} [release] If not that of the package.
  *
  * @typedef {(installed: import("./package.cjs").Installed, folder: string) => Tool | Promise<Tool>} MakeTool
@@ -36,16 +37,17 @@ function messageOf(error) {
 
 /**
  * @param {((source: string, options?: any) => Answer | Promise<Answer>) | undefined} operation
- * @param {Tool["isRejection"]} isRejection
+ * @param {Tool} tool
  * @param {(json: string) => unknown} readOptions
  * @returns {GuardedOperation | undefined} One that never throws or rejects.
  */
-function guard(operation, isRejection, readOptions = JSON.parse) {
+function guard(operation, { isRejection, isFatal }, readOptions = JSON.parse) {
   if (!operation) return undefined;
   /** @param {unknown} error */
   const failure = (error) => ({
     status: isRejection(Object(error)) ? "rejected" : "crashed",
     message: messageOf(error),
+    ...(isFatal?.(Object(error)) && { isFatal: true }),
   });
   return (css, options) => {
     try {
@@ -81,16 +83,15 @@ async function makeTool(kind, location, folder) {
  */
 async function loadTool(...spec) {
   try {
-    const { release, parse, format, transform, outline, sanitize, isRejection } = await makeTool(
-      ...spec,
-    );
+    const tool = await makeTool(...spec);
+    const { release, parse, format, transform, outline, sanitize } = tool;
     return {
       packageName: release.name,
       version: release.version,
       // In the order of the engine's Operation.
       operations: [
-        ...[parse, format, transform, outline].map((operation) => guard(operation, isRejection)),
-        guard(sanitize, isRejection, String),
+        ...[parse, format, transform, outline].map((operation) => guard(operation, tool)),
+        guard(sanitize, tool, String),
       ],
     };
   } catch (error) {

@@ -2,8 +2,9 @@
 
 /** @type {import("../lane/tool.cjs").MakeTool} */
 module.exports = (installed) => {
-  // Naming the preset keeps cssnano from searching the disk for a configuration.
-  const processor = installed.require("postcss")([installed.load()({ preset: "default" })]);
+  // Unless both are named, it takes the preset and the browsers from the disk or the environment.
+  const preset = ["default", { overrideBrowserslist: "defaults" }];
+  const processor = installed.require("postcss")([installed.load()({ preset })]);
   /** @param {string} css */
   const transform = async (css) =>
     (await processor.process(css, { from: undefined, map: false })).css;

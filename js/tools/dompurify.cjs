@@ -13,11 +13,45 @@ function urlPattern(schemes) {
   return new RegExp(`^(?:${allowed}(?![a-z][a-z0-9+.-]*:))`, "i");
 }
 
+/**
+ * jsdom's documents hold their iterators weakly, which keeps each document until V8's next full
+ * collection, and a lane at twice the size. The iterators die with the document anyway.
+ */
+const STRONG = {
+  WeakRef: class {
+    /** @param {object} target */
+    constructor(target) {
+      this.target = target;
+    }
+    deref() {
+      return this.target;
+    }
+  },
+  FinalizationRegistry: class {
+    register() {}
+    unregister() {}
+  },
+};
+const WEAK = { WeakRef, FinalizationRegistry };
+
+/** @type {<T>(work: () => T) => T} */
+function withStrongReferences(work) {
+  Object.assign(globalThis, STRONG);
+  try {
+    return work();
+  } finally {
+    Object.assign(globalThis, WEAK);
+  }
+}
+
 /** @type {import("../lane/tool.cjs").MakeTool} */
 module.exports = (installed, folder) => {
   // By default, jsdom runs no script and loads nothing.
   const { JSDOM, VirtualConsole } = locateOptional("jsdom", "", folder).load();
   const { window } = new JSDOM("", { virtualConsole: new VirtualConsole() });
+  // Each document that is searched by a selector would add listeners to the window, and so live for
+  // ever. No event is fired here.
+  window.addEventListener = () => {};
   const purifier = installed.load()(window);
   if (!purifier.isSupported) throw new Error(`DOMPurify ${installed.version} refuses this jsdom`);
   const treeOf = treeWriter(window);
@@ -36,8 +70,9 @@ module.exports = (installed, folder) => {
         RETURN_DOM: true,
       };
       return (html) => {
-        // Without RETURN_DOM, it would return this element's innerHTML.
-        const body = purifier.sanitize(html, config);
+        // Without RETURN_DOM, it would return this element's innerHTML. One thing differs: a
+        // forbidden `is` costs the element here, and there only its value.
+        const body = withStrongReferences(() => purifier.sanitize(html, config));
         if (!body || typeof body === "string") return body ?? "";
         return [markupOf?.call(body), treeOf(body)];
       };

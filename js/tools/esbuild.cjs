@@ -6,6 +6,8 @@ module.exports = (installed) => {
   const esbuild = installed.load();
   return {
     isRejection: (error) => "errors" in error && !error.message.includes("panic"),
+    // Once its child process has died, it starts no other.
+    isFatal: (error) => error.message.startsWith("The service "),
     async parse(css) {
       const { code, warnings } = await esbuild.transform(css, { loader: "css" });
       // esbuild recovers from bad syntax with a warning. Its other warnings are lints.

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { assertRefused, cli, folder, readJson, root, rows, statuses } from "./support/cli.js";
+import { assertRefused, cli, folder, read, readJson, root, rows, statuses } from "./support/cli.js";
 
 /** `word: status: message` for each word, from an adapter that acts on the word in the source. */
 async function outcomes(files, adapter, words) {
@@ -71,6 +71,30 @@ test("a module gets the right status, whatever it does", () =>
       "tree: accepted",
     ],
   ));
+
+test("a rejection that nobody handles is a crash of the call that left it", async () => {
+  const files = {
+    "a.cjs": `exports.parse = (css) => { if (css === "bad{}") Promise.reject(new Error("adrift")); };`,
+  };
+  const [bad, fine] = await outcomes(files, "./a.cjs", ["bad", "fine"]);
+  assert.match(bad, /^bad: crashed: .*Error: adrift/s);
+  assert.equal(fine, "fine: accepted");
+});
+
+test("a module can be preloaded for, and can start Node, as under `node`", async () => {
+  const cwd = folder({
+    "a.css": "",
+    "preload.mjs": "globalThis.isPreloaded = true;",
+    "a.cjs": `const { execFileSync } = require("node:child_process");
+      exports.version = execFileSync(process.execPath, ["-p", "process.version"]).toString().trim();
+      exports.parse = () => { require("node:assert").ok(isPreloaded && exports.version === process.version); };`,
+  });
+  const [row] = await rows(["replay", "--file=a.css", "--adapter=a=./a.cjs", "--adapters=a"], {
+    cwd,
+    env: { NODE_OPTIONS: "--import=./preload.mjs" },
+  });
+  assert.deepEqual(statuses(row.results), { a: "accepted" });
+});
 
 test("a module that leaks gets fresh processes, and no blame", async () => {
   const cwd = folder({
@@ -155,6 +179,45 @@ test("the ready-made adapters answer, with their versions", async () => {
   const pinned = readJson(root, "package.json").devDependencies;
   for (const { packageName, version } of environment.parsers)
     assert.equal(version, pinned[packageName]);
+});
+
+test("a crash of Biome has a message, and spoils no later case", async () => {
+  const dir = folder({ "1.css": `a{b:${"(".repeat(50_000)}`, "2.css": "a{}" });
+  const found = await rows(["replay", "--dir", dir, "--adapters=biome", "--jobs=1"], { cwd: root });
+  const [deep, plain] = found.map(({ results }) => results[0]);
+  assert.deepEqual([deep.status, plain.status], ["crashed", "accepted"]);
+  assert.match(deep.message, /stack size|out of bounds/);
+});
+
+test("esbuild is not blamed when its own process is killed", async () => {
+  const cwd = folder({
+    "1.css": "kill{}",
+    "2.css": "a{}",
+    // Runs in the lane, whose one child is esbuild's.
+    "killer.cjs": `const fs = require("node:fs");
+      exports.parse = (css) => {
+        if (css !== "kill{}" || fs.existsSync("done")) return;
+        const child = parseInt(fs.readFileSync("/proc/thread-self/children", "utf8"));
+        fs.writeFileSync("done", fs.readFileSync("/proc/" + child + "/comm"));
+        process.kill(child, "SIGKILL");
+      };`,
+  });
+  const adapters = [`--adapter=esbuild@${root}`, "--adapter=killer=./killer.cjs"];
+  const found = await rows(
+    ["replay", "--dir=.", ...adapters, "--adapters=esbuild,killer", "--jobs=1"],
+    { cwd },
+  );
+  assert.equal(read(cwd, "done"), "esbuild\n");
+  for (const { results } of found) assert.equal(statuses(results).esbuild, "accepted");
+});
+
+test("cssnano ignores the user's browserslist", async () => {
+  const file = path.join(folder({ "a.css": "a{color:rgba(255,0,0,.4)}" }), "a.css");
+  const [{ results }] = await rows(["replay", "--file", file, "--adapters=cssnano"], {
+    cwd: root,
+    env: { BROWSERSLIST: "chrome 120" },
+  });
+  assert.equal(results[0].detail.transformedSource, "a{color:rgba(255,0,0,.4)}");
 });
 
 /** An install of "postcss" that refuses any source with `word` in it. */

@@ -89,6 +89,14 @@ test("a module's snippets show each kind of bug", () => {
   );
 });
 
+test("a sanitizer's snippet finds it in a default export", () => {
+  const home = folder({ "a.mjs": "export default { sanitize: (html, { tags }) => html + tags };" });
+  const members = { syntax: "html", options: { tags: ["b"] } };
+  return assertAllShow([wrote("policy", "sanitize", "a", "ab", members)], {
+    location: `${home}/a.mjs`,
+  });
+});
+
 for (const [packageName, operation, output, source, message] of [
   ["css-tree", "format", "a{top:0}", "a{top}", "Colon is expected"],
   ["csso", "transform", "a{top:0}"],

@@ -8,6 +8,8 @@ import os from "node:os";
 import path from "node:path";
 import readline from "node:readline";
 import { test } from "node:test";
+import v8 from "node:v8";
+import vm from "node:vm";
 import { readPolicy } from "../../js/lane/policy.cjs";
 import { loadTool } from "../../js/lane/tool.cjs";
 import { chromium, needsChromium } from "./support/chromium.js";
@@ -121,15 +123,33 @@ test("DOMPurify shows the tree that it judged", async () => {
   assert.equal(spelled(tree), "ssvg|atitle|va|/|hb|tx|ty|/|");
 });
 
+test("DOMPurify's documents are freed, even those that it searches", async () => {
+  v8.setFlagsFromString("--expose-gc");
+  const collect = vm.runInNewContext("gc");
+  const sanitize = await operationOf(SANITIZE, "dompurify");
+  const policy = JSON.stringify(policyWith({ tags: ["b", "selectedcontent"] }));
+  const heapAfter = (calls) => {
+    for (let call = 0; call < calls; call++) sanitize("<b>x</b>", policy);
+    collect();
+    return process.memoryUsage().heapUsed;
+  };
+  const before = heapAfter(20);
+  // A document that stays costs 40 kB.
+  assert.ok(heapAfter(200) - before < 3e6);
+});
+
 test("the project's install comes first, and one that does not load says what it asks for", async () => {
   const project = folder({
     "node_modules/xss/package.json": '{"name":"xss","version":"9.0.0","engines":{"node":">=99"}}',
     "node_modules/xss/index.js": "future();",
+    "other/package.json": '{"name":"xss","version":"9.0.0","engines":{"node":">=1"}}',
+    "other/index.js": "throw new Error('a bad setting');",
   });
   assert.match(
     await loadTool("xss", "", project),
     /^xss 9.0.0 asks for Node >=99, and does not load/,
   );
+  assert.equal(await loadTool("xss", path.join(project, "other"), ""), "a bad setting");
   assert.match(await loadTool("dompurify", project, ""), /there is no dompurify at/);
 });
 
