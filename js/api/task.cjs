@@ -51,6 +51,13 @@ class Task {
     if (typeof options !== "object" || options === null)
       throw new TypeError("options must be an object");
     const { signal, onProgress, onNote, ...rest } = options;
+    // Before the command starts, which nothing could stop after a throw from here.
+    if (signal != null && typeof signal.addEventListener !== "function")
+      throw new TypeError("signal must be an AbortSignal");
+    for (const [name, callback] of Object.entries({ onProgress, onNote })) {
+      if (callback != null && typeof callback !== "function")
+        throw new TypeError(`${name} must be a function`);
+    }
     /** @type {{ error: unknown } | undefined} */
     let failure;
     /** @param {unknown} error */

@@ -50,6 +50,8 @@ test("options are validated as on the command line, under their own names", asyn
   assert.throws(() => fuzz({ onFinding() {} }), /unknown option onFinding/);
   assert.throws(() => fuzz({ timeoutMs: 1.5 }), /timeoutMs must be a positive integer/);
   assert.throws(() => fuzz({ minimize: "yes" }), /minimize must be true or false/);
+  assert.throws(() => fuzz({ signal: new AbortController() }), /signal must be an AbortSignal/);
+  assert.throws(() => fuzz({ onProgress: true }), /onProgress must be a function/);
   await assert.rejects(generate({ count: NaN }), /count must be a number/);
   await assert.rejects(generate(), /fetch-specs.*noSpecCorpus/);
   await assert.rejects(replay([1]), /expected a string/);
@@ -180,6 +182,51 @@ test("a worker thread can be terminated in the middle of a campaign", async () =
   await new Promise((resolve, reject) => worker.once("message", resolve).once("error", reject));
   await worker.terminate();
   assert.equal((await replay("a{")).interesting, true);
+});
+
+const entry = JSON.stringify(path.join(root, "js/index.cjs"));
+/** Runs scripts in workers, one after another, in a process that does not load the addon itself. */
+const inWorkers = (scripts, afterwards = "") =>
+  node([
+    "-e",
+    `(async () => {
+      for (const script of ${JSON.stringify(scripts)}) {
+        const worker = new worker_threads.Worker(
+          'const api = require(${entry}), { parentPort } = require("node:worker_threads");' + script,
+          { eval: true },
+        );
+        await events.once(worker, "message");
+        await worker.terminate();
+      }
+      ${afterwards}
+    })()`,
+  ]);
+
+test("a worker thread can be terminated in a callback, or in any call of the addon", () =>
+  inWorkers([
+    "api.fuzz({ noSpecCorpus: true, noFiles: true, iterations: 1e9, jobs: 1, adapters: ['oxc-css-parser'], onProgress() { parentPort.postMessage(0); for (;;); } })",
+    // The getter runs within the addon, which reads the list.
+    "api.replay(Object.defineProperty([], 0, { get() { parentPort.postMessage(0); for (;;); } }))",
+  ]));
+
+test("worker threads share warm lanes, and strand none", async () => {
+  const script =
+    "api.replay('a{}', { adapters: ['oxc-css-parser'] }).then(() => parentPort.postMessage(0))";
+  const { stdout } = await inWorkers(
+    [script, script],
+    `const { descendants } = await import("./tests/node/support/cli.js");
+     const warm = descendants(process.pid).length;
+     require(${entry}).close();
+     console.log(warm > 0, descendants(process.pid).length);`,
+  );
+  assert.equal(stdout, "true 0\n");
+});
+
+test("the addon leaves `exit` nothing to destroy while a task's thread runs", async () => {
+  const addon = path.join(root, `build/css-fuzzer-${process.arch}.node`);
+  const { stdout } = await promisify(execFile)("readelf", ["--dyn-syms", "--wide", addon]);
+  assert.match(stdout, /napi_create_threadsafe_function/);
+  assert.doesNotMatch(stdout, /__cxa_atexit/);
 });
 
 test("the examples run", async () => {
