@@ -95,7 +95,10 @@ file(GLOB_RECURSE adapter_sources CONFIGURE_DEPENDS adapters/*.cc)
 add_library(adapters STATIC ${adapter_sources})
 target_include_directories(adapters SYSTEM PUBLIC ${addon_api_dir} ${api_headers_dir}/include
                            PRIVATE ${rust_dir})
-target_compile_definitions(adapters PUBLIC NAPI_VERSION=8 NODE_ADDON_API_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
+# In a worker thread that is being terminated, any call can fail and no error can be thrown. Unless
+# told to swallow it, node-addon-api aborts the process.
+target_compile_definitions(adapters PUBLIC NAPI_VERSION=8 NODE_ADDON_API_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL
+                           NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
 target_link_libraries(adapters PUBLIC engine)
 compile_by_folder(adapters)
 
@@ -116,6 +119,8 @@ add_library(addon MODULE ${binding_sources})
 target_link_libraries(addon PRIVATE cli adapters)
 target_link_options(addon PRIVATE -static-libstdc++ -static-libgcc $<$<CONFIG:Release>:-s>
                     LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+# Node unloads an addon with the last worker thread that uses it, which would strand the warm lanes.
+target_link_options(addon PRIVATE LINKER:-z,nodelete)
 set_target_properties(addon PROPERTIES PREFIX "" SUFFIX ".node" OUTPUT_NAME css-fuzzer-${arch}
                       LIBRARY_OUTPUT_DIRECTORY ${products} SKIP_BUILD_RPATH ON)
 add_custom_command(OUTPUT ${PROJECT_SOURCE_DIR}/types/options.d.cts

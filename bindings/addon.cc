@@ -1,8 +1,8 @@
 // The addon: the engine, its command line and its lanes, for stock Node. js/native.cjs has the
 // types.
-#include "adapters/js/addon_api.h"
+#include <napi.h>
+
 #include "adapters/js/node_host.h"
-#include "bindings/lifetime.h"
 #include "bindings/task.h"
 #include "bindings/values.h"
 #include "cli/cli.h"
@@ -49,7 +49,6 @@ Napi::Value describeCommands(const Napi::CallbackInfo& info) {
 }
 
 Napi::Object exportAll(Napi::Env env, Napi::Object exports) {
-  keepAddonLoaded();
   exports["runCli"] = Napi::Function::New(env, runCli);
   exports["startTask"] = Napi::Function::New(env, startTask);
   exports["startReducer"] = Napi::Function::New(env, startReducer);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "adapters/js/addon_api.h"
+#include <napi.h>
+
 #include "engine/lanes/warm_pools.h"
 
 namespace fuzzer::bindings {

@@ -1,10 +1,11 @@
 // JavaScript values as the engine's. Each throws if the value is of another type.
 #pragma once
 
+#include <napi.h>
+
 #include <string>
 #include <vector>
 
-#include "adapters/js/addon_api.h"
 #include "engine/base/error.h"
 #include "engine/commands/command.h"
 

@@ -5,9 +5,10 @@
 // comes back with its value. Written against Node-API alone, for embedded and stock Node alike.
 #pragma once
 
+#include <napi.h>
+
 #include <functional>
 
-#include "adapters/js/addon_api.h"
 #include "adapters/js/fiber.h"
 
 namespace fuzzer {

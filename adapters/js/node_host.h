@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/js/addon_api.h"
+#include <napi.h>
 
 namespace fuzzer {
 

@@ -13,37 +13,6 @@ function urlPattern(schemes) {
   return new RegExp(`^(?:${allowed}(?![a-z][a-z0-9+.-]*:))`, "i");
 }
 
-/**
- * jsdom's documents hold their iterators weakly, which keeps each document until V8's next full
- * collection, and a lane at twice the size. The iterators die with the document anyway.
- */
-const STRONG = {
-  WeakRef: class {
-    /** @param {object} target */
-    constructor(target) {
-      this.target = target;
-    }
-    deref() {
-      return this.target;
-    }
-  },
-  FinalizationRegistry: class {
-    register() {}
-    unregister() {}
-  },
-};
-const WEAK = { WeakRef, FinalizationRegistry };
-
-/** @type {<T>(work: () => T) => T} */
-function withStrongReferences(work) {
-  Object.assign(globalThis, STRONG);
-  try {
-    return work();
-  } finally {
-    Object.assign(globalThis, WEAK);
-  }
-}
-
 /** @type {import("../lane/tool.cjs").MakeTool} */
 module.exports = (installed, folder) => {
   // By default, jsdom runs no script and loads nothing.
@@ -72,7 +41,7 @@ module.exports = (installed, folder) => {
       return (html) => {
         // Without RETURN_DOM, it would return this element's innerHTML. One thing differs: a
         // forbidden `is` costs the element here, and there only its value.
-        const body = withStrongReferences(() => purifier.sanitize(html, config));
+        const body = purifier.sanitize(html, config);
         if (!body || typeof body === "string") return body ?? "";
         return [markupOf?.call(body), treeOf(body)];
       };
