@@ -120,7 +120,7 @@ std::optional<Minimized> minimize(Observation original, const std::vector<Family
                                   const Referee& referee, Runner& runner, Limits limits) {
   const Symptom symptom(original, families, runner);
   std::string& source = original.source;
-  if (!source.ends_with('\n') && symptom.showsIn(source + '\n', Asking::kEveryTool)) source += '\n';
+  addFinalNewline(source, [&](auto text) { return symptom.showsIn(text, Asking::kEveryTool); });
   // The last replay asks every tool. If it passes, the text is a fixed point for them all, too.
   if (symptom.hasBystanders() && !symptom.isHang() && limits.maxAttempts == 0) {
     if (auto minimized = descend(source, symptom, referee, limits, Asking::kWithoutBystanders))

@@ -85,7 +85,7 @@ Reduced reduceObjection(Objection objection, std::string source, const Examiner&
         isSimpler(excerpt, source) && holdsOn(excerpt))
       source = std::move(excerpt);
   }
-  if (!isMarkup && !source.ends_with('\n') && holdsOn(source + '\n')) source += '\n';
+  if (!isMarkup) addFinalNewline(source, holdsOn);
   uint64_t attempts = 0;
   // Fewer options may let more text go, and the other way round.
   for (bool isFirst = true;; isFirst = false) {

@@ -82,5 +82,8 @@ void deleteTrivia(const css::Tree& tree, Edits& edits);
 void deleteTokens(const css::Tree& tree, Edits& edits);
 void respellTokens(const css::Tree& tree, Edits& edits);
 void deleteCodePoints(const css::Tree& tree, Edits& edits);
+// span_passes.cc
+void replaceSpans(const css::Tree& tree, Edits& edits);
+void deletePairs(const css::Tree& tree, Edits& edits);
 
 }  // namespace fuzzer::reduce

@@ -29,6 +29,7 @@ bool isSimpler(std::string_view a, std::string_view b) {
 Reducer::Reducer(std::string text, Limits limits, std::span<const Pass> passes)
     : best_(std::move(text)),
       limits_(limits),
+      depth_(std::min(limits.depth, Depth::kTokens)),
       passes_(passes),
       ending_(best_.ends_with('\n') ? "\n" : ""),
       tree_(best_),
@@ -43,7 +44,7 @@ void Reducer::propose() {
   // would take quadratic time to show it, so only the largest cuts are tried.
   const bool isAbyss = passes_.data() == allPasses().data() && tree_.depth() > kAbyssDepth;
   const bool cutsWhole = pass.propose == collapseNests || pass.propose == deleteItems;
-  if (pass.depth <= limits_.depth && (cutsWhole || !isAbyss)) pass.propose(tree_, edits_);
+  if (pass.depth <= depth_ && (cutsWhole || !isAbyss)) pass.propose(tree_, edits_);
   if (isAbyss) edits_.truncate(kAbyssEdits);
 }
 
@@ -51,7 +52,12 @@ std::optional<std::string_view> Reducer::next() {
   while (limits_.maxAttempts == 0 || attempts_ < limits_.maxAttempts) {
     if (edit_ >= edits_.size()) {
       passesWithoutGain_ = std::exchange(gained_, false) ? 0 : passesWithoutGain_ + 1;
-      if (passesWithoutGain_ >= passes_.size()) break;
+      if (passesWithoutGain_ >= passes_.size()) {
+        if (depth_ == limits_.depth) break;
+        // The costly passes wait for the fixed point of the others, and so can only improve on it.
+        depth_ = limits_.depth;
+        passesWithoutGain_ = 0;
+      }
       pass_ = (pass_ + 1) % passes_.size();
       edit_ = 0;
       propose();
@@ -80,12 +86,16 @@ void Reducer::accept() {
   propose();
 }
 
-std::string reduceWhile(std::string text, const std::function<bool(std::string_view)>& passes) {
+std::string reduceWhile(std::string text, const Predicate& passes) {
   Reducer reducer(std::move(text), {});
   while (const auto candidate = reducer.next()) {
     if (passes(*candidate)) reducer.accept();
   }
   return reducer.best();
+}
+
+void addFinalNewline(std::string& text, const Predicate& passes) {
+  if (!text.ends_with('\n') && passes(text + '\n')) text += '\n';
 }
 
 }  // namespace fuzzer::reduce

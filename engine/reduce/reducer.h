@@ -47,6 +47,7 @@ class Reducer {
 
   std::string best_;
   Limits limits_;
+  Depth depth_;  // Of the passes that run for now.
   std::span<const Pass> passes_;
   std::string_view ending_;
   css::Tree tree_;
@@ -60,7 +61,12 @@ class Reducer {
   std::unordered_set<uint64_t> offered_;
 };
 
+using Predicate = std::function<bool(std::string_view)>;
+
 // Runs a Reducer to its fixed point.
-std::string reduceWhile(std::string text, const std::function<bool(std::string_view)>& passes);
+std::string reduceWhile(std::string text, const Predicate& passes);
+
+// Ends the text as a file should, if it then still passes. A Reducer keeps that newline.
+void addFinalNewline(std::string& text, const Predicate& passes);
 
 }  // namespace fuzzer::reduce

@@ -10,8 +10,6 @@
 namespace fuzzer::reduce {
 namespace {
 
-using Predicate = std::function<bool(std::string_view)>;
-
 struct Reduced {
   std::string text;
   uint64_t attempts;
@@ -72,6 +70,47 @@ TEST(Reducer, CutsNamesOnlyWithBytes) {
   const Predicate hasX = [](std::string_view text) { return contains(text, "é"); };
   EXPECT_EQ(run("wéz{}\n", hasX).text, "wéz\n");
   EXPECT_EQ(run("wéz{}\n", hasX, {Depth::kBytes}).text, "é\n");
+}
+
+// Only these texts pass, so that no other pass can find a way from one to the next.
+Predicate oneOf(std::vector<std::string_view> texts) {
+  return [texts = std::move(texts)](auto text) { return std::ranges::count(texts, text) > 0; };
+}
+
+void expectOnlyWithBytes(const std::string& source, std::string_view smaller) {
+  EXPECT_EQ(run(source, oneOf({smaller})).text, source);
+  EXPECT_EQ(run(source, oneOf({smaller}), {Depth::kBytes}).text, smaller);
+}
+
+TEST(Reducer, DeletesASpanAcrossBrackets) { expectOnlyWithBytes("p{q:f(1)}r{s:2}", "p{q:2}"); }
+
+TEST(Reducer, DeletesTwoDistantPieces) {
+  expectOnlyWithBytes("p,q{r:s;t:u}", "pq{r:st:u}");
+  expectOnlyWithBytes("p{0%,q{é}}", "p{%,q{}}");
+}
+
+TEST(Reducer, ReplacesASpanByOneCharacter) {
+  expectOnlyWithBytes("p>q+1{}", "*1{}");
+  expectOnlyWithBytes("p{q:f()}", ";");
+}
+
+TEST(Reducer, GoesToBytesOnlyFromTheFixedPointOfTokens) {
+  // `y,1px` is a dead end, which the first round would reach before the second respells `1px`.
+  EXPECT_EQ(run("xy,1px;", oneOf({"xy,1px", "y,1px", "xy,0"}), {Depth::kBytes}).text, "xy,0");
+}
+
+TEST(Reducer, TriesNoSpansInALongText) {
+  std::string source;
+  for (int name = 0; name < 200; ++name) source += cat('n', name, ' ');
+  EXPECT_LT(run(source, oneOf({}), {Depth::kBytes}).attempts, 5 * source.size());
+}
+
+TEST(Reducer, AddsAFinalNewlineOnlyIfItPasses) {
+  for (const auto& [source, wanted] : {std::pair("a", "a\n"), {"a\n", "a\n"}, {"b", "b"}}) {
+    std::string text = source;
+    addFinalNewline(text, oneOf({"a\n", "a\n\n"}));
+    EXPECT_EQ(text, wanted);
+  }
 }
 
 TEST(Reducer, StopsAtTheCap) {
