@@ -15,6 +15,7 @@ const CONDA_PACKAGES = {
   age: ["age=1.3.1"],
   cmake: ["cmake>=3.22", "ninja"],
   rust: ["rust=1.96.0"],
+  shrinkray: ["python=3.13", "pip"],
 };
 
 /**
@@ -116,4 +117,20 @@ export function provideTurbohtml() {
     fs.rmSync(prefix, { recursive: true, force: true });
     console.error(`css-fuzzer: ${requirement} could not be installed`);
   }
+}
+
+/** Shrink Ray, which a benchmark holds the reducer against. It needs Python 3.12 or later. */
+export function provideShrinkRay() {
+  const version = "26.9.13.0";
+  // All that it depends on but llama-cpp-python, which has no wheel and serves only `--llm`.
+  const needs = `binaryornot==0.6.0 black==26.12.0 chardet==7.8.0 click==8.5.1 exceptiongroup==1.3.2
+    huggingface-hub==2.9.0 humanize==4.17.0 libcst==1.10.0 textual==8.2.8 textual-plotext==1.0.1
+    tree-sitter==0.27.0 tree-sitter-language-pack==1.12.2 trio==0.35.0`.split(/\s+/);
+  const bin = path.join(condaEnvironment("shrinkray"), "bin");
+  once(bin, `${version} ${needs}`, () => {
+    console.error(`Fetching Shrink Ray ${version}`);
+    for (const packages of [needs, ["--no-deps", `shrinkray==${version}`]])
+      execFileSync(`${bin}/pip`, ["install", "--quiet", "--only-binary=:all:", ...packages]);
+  });
+  return { program: `${bin}/shrinkray`, version };
 }
