@@ -240,7 +240,7 @@ std::vector<Command> makeCommands() {
 OptionSpecs reductionOptions() {
   return {
       {"minimize-attempts", kCount, "Stop after so many candidates (default: at a fixed point)"},
-      {"byte-minimize", kSwitch, "Also delete single characters"},
+      {"byte-minimize", kSwitch, "Also cut through tokens and across brackets"},
   };
 }
 

@@ -46,7 +46,7 @@ std::vector<Family> familiesOf(const Invocation& call) {
 RunSeed seedOf(const Options& options) { return {options.number("seed"), options.text("seed")}; }
 
 reduce::Limits reductionLimits(const Options& options) {
-  return {options.has("byte-minimize") ? reduce::Depth::kBytes : reduce::Depth::kTokens,
+  return {options.has("byte-minimize") ? reduce::Depth::kSpans : reduce::Depth::kTokens,
           options.number("minimize-attempts")};
 }
 

@@ -51,7 +51,7 @@ Outcome verifyCases(const Invocation& call) {
   report.count("notes", notes.size());
 
   reduce::Limits limits = reductionLimits(options);
-  if (!options.has("byte-minimize")) limits.depth = reduce::Depth::kWholeParts;
+  limits.depth = options.has("byte-minimize") ? reduce::Depth::kBytes : reduce::Depth::kWholeParts;
   const Lanes lanes = openLanes(call);
   std::map<std::string, archive::FiledCase> cases;
   std::vector<Reduction> reductions;

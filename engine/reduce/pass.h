@@ -56,7 +56,8 @@ void forEachRun(size_t count, const std::function<void(size_t, size_t)>& visit);
 enum class Depth : uint8_t {
   kWholeParts,  // Only rules, declarations and list items go, so that the text stays readable.
   kTokens,
-  kBytes,
+  kBytes,  // Single characters go too.
+  kSpans,  // So does any run of a short text, across brackets.
 };
 
 struct Pass {

@@ -14,7 +14,7 @@ std::span<const Pass> allPasses() {
       Pass{unwrapBrackets, Depth::kTokens},      Pass{deleteTrivia, Depth::kTokens},
       Pass{replaceComponents, Depth::kTokens},   Pass{respellTokens, Depth::kTokens},
       Pass{deleteTokens, Depth::kTokens},        Pass{deleteCodePoints, Depth::kBytes},
-      Pass{replaceSpans, Depth::kBytes},         Pass{deletePairs, Depth::kBytes},
+      Pass{replaceSpans, Depth::kSpans},         Pass{deletePairs, Depth::kSpans},
   };
   return kPasses;
 }

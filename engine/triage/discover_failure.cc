@@ -47,7 +47,7 @@ class Inquest {
   Trial exactTrial() const { return {fairness(), alike(objection_), alike(objection_)}; }
 
   std::string shrink(std::string text, const Trial& trial) {
-    if (!text.ends_with('\n') && trial.fails(text + '\n')) text += '\n';
+    reduce::addFinalNewline(text, trial.fails);
     return reduce::reduceWhile(std::move(text), [&](std::string_view each) {
       // Names that the reducer makes by joining two tokens would pass for features of their own.
       const bool passes = std::ranges::includes(names_, longNamesOf(each)) && guard_.admits(each) &&

@@ -69,7 +69,7 @@ TEST(Reducer, KeepsToWholePartsWhenAsked) {
 TEST(Reducer, CutsNamesOnlyWithBytes) {
   const Predicate hasX = [](std::string_view text) { return contains(text, "é"); };
   EXPECT_EQ(run("wéz{}\n", hasX).text, "wéz\n");
-  EXPECT_EQ(run("wéz{}\n", hasX, {Depth::kBytes}).text, "é\n");
+  EXPECT_EQ(run("wéz{}\n", hasX, {Depth::kSpans}).text, "é\n");
 }
 
 // Only these texts pass, so that no other pass can find a way from one to the next.
@@ -79,7 +79,7 @@ Predicate oneOf(std::vector<std::string_view> texts) {
 
 void expectOnlyWithBytes(const std::string& source, std::string_view smaller) {
   EXPECT_EQ(run(source, oneOf({smaller})).text, source);
-  EXPECT_EQ(run(source, oneOf({smaller}), {Depth::kBytes}).text, smaller);
+  EXPECT_EQ(run(source, oneOf({smaller}), {Depth::kSpans}).text, smaller);
 }
 
 TEST(Reducer, DeletesASpanAcrossBrackets) { expectOnlyWithBytes("p{q:f(1)}r{s:2}", "p{q:2}"); }
@@ -96,13 +96,13 @@ TEST(Reducer, ReplacesASpanByOneCharacter) {
 
 TEST(Reducer, GoesToBytesOnlyFromTheFixedPointOfTokens) {
   // `y,1px` is a dead end, which the first round would reach before the second respells `1px`.
-  EXPECT_EQ(run("xy,1px;", oneOf({"xy,1px", "y,1px", "xy,0"}), {Depth::kBytes}).text, "xy,0");
+  EXPECT_EQ(run("xy,1px;", oneOf({"xy,1px", "y,1px", "xy,0"}), {Depth::kSpans}).text, "xy,0");
 }
 
 TEST(Reducer, TriesNoSpansInALongText) {
   std::string source;
   for (int name = 0; name < 200; ++name) source += cat('n', name, ' ');
-  EXPECT_LT(run(source, oneOf({}), {Depth::kBytes}).attempts, 5 * source.size());
+  EXPECT_LT(run(source, oneOf({}), {Depth::kSpans}).attempts, 5 * source.size());
 }
 
 TEST(Reducer, AddsAFinalNewlineOnlyIfItPasses) {
@@ -156,7 +156,7 @@ TEST(Reducer, EndsAtAFixedPointUnderAnyPredicate) {
   for (uint64_t seed = 0; seed < 150; ++seed) {
     const std::string source = generator.generate(seed).source;
     const Predicate arbitrary = [&](auto text) { return hashOf(cat(seed, text)) % 40 == 0; };
-    const Limits limits{seed % 2 == 0 ? Depth::kTokens : Depth::kBytes};
+    const Limits limits{seed % 2 == 0 ? Depth::kTokens : Depth::kSpans};
     const std::string once = run(source, arbitrary, limits).text;
     EXPECT_TRUE(once == source || arbitrary(once));
     EXPECT_EQ(run(once, arbitrary, limits).text, once);
