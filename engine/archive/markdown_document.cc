@@ -1,6 +1,7 @@
 #include "engine/archive/markdown_document.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "engine/base/text.h"
@@ -14,15 +15,27 @@ size_t runLength(std::string_view text, size_t at) {
   return std::min(text.find_first_not_of(text[at], at), text.size()) - at;
 }
 
+// Where the last run of backticks of each length starts.
+using LastRuns = std::map<size_t, size_t>;
+
+size_t nextRun(std::string_view line, size_t run) {
+  return line.find('`', run + runLength(line, run));
+}
+
+LastRuns lastRunsIn(std::string_view line) {
+  LastRuns last;
+  for (size_t at = line.find('`'); at != kNowhere; at = nextRun(line, at))
+    last[runLength(line, at)] = at;
+  return last;
+}
+
 // Where the code span that starts at `at` ends; just after its backticks if nothing closes them.
-size_t codeSpanEnd(std::string_view line, size_t at) {
+size_t codeSpanEnd(std::string_view line, size_t at, const LastRuns& lastRuns) {
   const size_t ticks = runLength(line, at);
-  for (size_t close = line.find('`', at + ticks); close != kNowhere;) {
-    const size_t run = runLength(line, close);
-    if (run == ticks) return close + run;
-    close = line.find('`', close + run);
-  }
-  return at + ticks;
+  if (lastRuns.at(ticks) == at) return at + ticks;
+  size_t close = nextRun(line, at);
+  while (runLength(line, close) != ticks) close = nextRun(line, close);
+  return close + ticks;
 }
 
 struct Inline {
@@ -39,12 +52,15 @@ std::string_view targetOf(std::string_view destination) {
 
 Inline readInline(std::string_view line) {
   Inline read;
+  // With these, no search for a closer runs to the end of the line in vain.
+  const LastRuns lastRuns = lastRunsIn(line);
+  const size_t pastLastParen = line.rfind(')') + 1;
   size_t bracket = kNowhere;  // Of an open link, in the current cell.
   for (size_t at = 0; at < line.size();) {
     std::string& cell = read.cells.back();
     const char c = line[at];
     if (c == '`') {
-      const size_t end = codeSpanEnd(line, at);
+      const size_t end = codeSpanEnd(line, at, lastRuns);
       cell += replaceAll(replaceAll(line.substr(at, end - at), "`", ""), "\\|", "|");
       at = end;
     } else if (line.substr(at).starts_with("\\|")) {
@@ -55,7 +71,7 @@ Inline readInline(std::string_view line) {
       bracket = kNowhere;
       ++at;
     } else if (bracket != kNowhere && line.substr(at).starts_with("](") &&
-               line.find(')', at) != kNowhere) {
+               at < pastLastParen) {
       const size_t close = line.find(')', at);
       read.targets.emplace_back(targetOf(line.substr(at + 2, close - at - 2)));
       cell.erase(std::exchange(bracket, kNowhere), 1);
@@ -138,6 +154,7 @@ MarkdownDocument::MarkdownDocument(std::string_view text) : sections(1) {
     }
     sections.back().endLine = ++number;
   }
+  endsInFence = !fence.empty();
 }
 
 const Section* MarkdownDocument::section(std::string_view title) const {

@@ -8,6 +8,9 @@
 
 namespace fuzzer::archive {
 
+// The largest README or note: twice the largest stylesheet, which a note quotes.
+inline constexpr size_t kMaxMarkdownBytes = size_t{64} << 20;
+
 struct Table {
   struct Row {
     size_t line = 0;
@@ -49,6 +52,7 @@ struct MarkdownDocument {
   std::vector<Section> sections;
   std::vector<MarkdownLink> links;
   std::optional<std::string> firstCssFence;
+  bool endsInFence = false;
 };
 
 }  // namespace fuzzer::archive

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "engine/archive/result_cell.h"
-#include "engine/base/text.h"
+#include "engine/base/error.h"
 #include "engine/report/markdown.h"
 
 namespace fuzzer::archive {
@@ -60,7 +60,7 @@ class ReadmeCheck {
       : repository_(repository),
         cases_(cases),
         report_(report),
-        readme_(readText(repository.readme)),
+        readme_(readText(repository.readme, kMaxMarkdownBytes)),
         name_(repository.nameOf(repository.readme)),
         casesRoot_(cat(split(repository.nameOf(repository.cases), "/")[0], '/')) {}
 
@@ -72,9 +72,9 @@ class ReadmeCheck {
       const std::string file = linkedCase(link.target, casesRoot_);
       if (file.empty()) continue;
       ++links;
-      if (++linked[file] == 2)
-        fail("The README must link each case once", file, link, "it is linked again");
-      checkLink(file, link);
+      const size_t times = ++linked[file];
+      if (times == 2) fail("The README must link each case once", file, link, "it is linked again");
+      if (times <= 2) checkLink(file, link);
     }
     for (const auto& [file, filed] : cases_) {
       if (belongsInReadme(filed.results) && !linked.contains(file)) {
@@ -100,9 +100,10 @@ class ReadmeCheck {
     std::set<std::string> ids;
     for (const Section& section : readme_.sections) {
       for (const Table& table : section.tables) {
+        const auto idColumn = table.column({"ID"});
         for (const Table::Row& row : table.rows) {
           places_[row.line] = {&table, &row};
-          const std::string id = Table::cell(row, table.column({"ID"}));
+          const std::string id = Table::cell(row, idColumn);
           if (!id.empty() && !ids.insert(id).second) {
             report_.fail("README IDs must be unique", name_,
                          cat(id, " is used again on line ", row.line + 1));
@@ -113,7 +114,9 @@ class ReadmeCheck {
   }
 
   void checkLink(const std::string& file, const MarkdownLink& link) {
-    if (!fs::exists(repository_.readme.parent_path() / file)) {
+    std::error_code unusableName;
+    if (contains(file, {"\0", 1}) ||
+        !fs::exists(repository_.readme.parent_path() / file, unusableName)) {
       fail("README links must exist", file, link, "there is no such file");
       return;
     }
@@ -123,7 +126,7 @@ class ReadmeCheck {
                  file.starts_with(cat(casesRoot_, priority, '/'));
         })) {
       fail("A link must be under the Priority section of its folder", file, link,
-           cat("it is under \"", section.title, '"'));
+           cat("it is under \"", abridged(section.title, 200), '"'));
     }
     const auto filed = cases_.find(file);
     if (filed == cases_.end()) return;  // Outside the folder that is being checked.
@@ -248,11 +251,14 @@ std::string withRow(std::string_view readme, const ReadmeRow& row) {
   titles.emplace_back("Parser notes");
   std::string added = cat(section != nullptr ? "" : cat("\n## ", sectionTitle(row.priority), '\n'),
                           '\n', markdown::tableHead(titles), writeRow({{0, titles}}, row));
+  bool isInFence = document.endsInFence && (section == nullptr || section->endLine == lines.size());
   for (const Table& table : section != nullptr ? section->tables : std::vector<Table>()) {
     if (!canHold(table, row.results)) continue;
     line = table.endLine;
     added = writeRow(table, row);
+    isInFence = false;
   }
+  if (isInFence) throw Error("the README ends in a code block that is not closed");
   const std::string out = cat(join(std::span(lines).first(line), "\n"), '\n', added,
                               join(std::span(lines).subspan(line), "\n"));
   return contains(readme, "\r\n") ? replaceAll(out, "\n", "\r\n") : out;

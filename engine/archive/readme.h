@@ -46,7 +46,8 @@ struct ReadmeRow {
 };
 
 // The README with the row added to its priority's table, in that table's own columns. Adds the
-// section and the table if they are missing, and changes nothing else.
+// section and the table if they are missing, and changes nothing else. Throws an Error if
+// the row would be lost in an unclosed code block.
 std::string withRow(std::string_view readme, const ReadmeRow& row);
 
 // "OXC-001: Foo" gives "oxc-001-foo".

@@ -27,9 +27,10 @@ void checkResults(const Section& section, const Results& results, const std::str
     report.fail(kComplete, file, "there is no such table");
     return;
   }
+  const auto parserColumn = table->column({"Parser"});
   for (const Result& result : results) {
     const auto row = std::ranges::find_if(table->rows, [&](const Table::Row& each) {
-      return labelsTool(Table::cell(each, table->column({"Parser"})), result.tool);
+      return labelsTool(Table::cell(each, parserColumn), result.tool);
     });
     if (row == table->rows.end()) {
       report.fail(kComplete, file, cat("there is no row for ", markdown::toolTitle(result.tool)));

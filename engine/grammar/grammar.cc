@@ -14,6 +14,9 @@ namespace {
 using enum NodeKind;
 
 constexpr uint32_t kEndless = 1U << 20;
+// A pattern that passes itself ever longer arguments would have no end of instances.
+constexpr size_t kMaxInstances = 1000;
+constexpr size_t kMaxArgumentBytes = 1000;
 
 bool removeSuffix(std::string_view& text, std::string_view suffix) {
   if (!text.ends_with(suffix)) return false;
@@ -36,6 +39,22 @@ std::optional<Node> numericNode(const std::vector<Quantity>& all, std::string_vi
   if (!quantity) return std::nullopt;
   node.target = *quantity;
   return node;
+}
+
+// `$1` to `$9` become the arguments, in which they then mean nothing.
+std::string withArguments(std::string_view text, const std::vector<std::string_view>& arguments) {
+  std::string out;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool isParameter = text[at] == '$' && at + 1 < text.size() && isDigit(text[at + 1]);
+    const size_t position = isParameter ? text[at + 1] - '0' : 0;
+    if (position == 0 || position > arguments.size()) {
+      out += text[at];
+    } else {
+      out += trim(arguments[position - 1]);
+      ++at;
+    }
+  }
+  return out;
 }
 
 }  // namespace
@@ -97,16 +116,14 @@ uint32_t Grammar::instantiate(std::string_view name, std::string_view arguments)
   const auto pattern = catalog_.entries.find(cat(name, "[]"));
   if (pattern == catalog_.entries.end()) throw Error('<', name, "> takes no range or arguments");
   const std::string instanceName = cat(name, '[', arguments, ']');
-  const auto [instance, isNew] = catalog_.entries.try_emplace(instanceName, pattern->second);
-  if (isNew) {
-    Entry& entry = instance->second;
-    int position = 0;
-    for (const std::string_view argument : split(arguments, ",")) {
-      const std::string parameter = cat('$', ++position);
-      for (std::string* text : {&entry.syntax, &entry.sample, &entry.excludes, &entry.binds}) {
-        *text = replaceAll(*text, parameter, trim(argument));
-      }
+  if (!catalog_.entries.contains(instanceName)) {
+    if (++instances_ > kMaxInstances || arguments.size() > kMaxArgumentBytes)
+      throw Error('<', name, "> is given too many different arguments, or too long ones");
+    Entry entry = pattern->second;
+    for (std::string* text : {&entry.syntax, &entry.sample, &entry.excludes, &entry.binds}) {
+      *text = withArguments(*text, split(arguments, ","));
     }
+    catalog_.entries.emplace(instanceName, std::move(entry));
   }
   return definitionNamed(instanceName);
 }
@@ -205,7 +222,7 @@ uint32_t Grammar::costOf(const Node& node) const {
   uint32_t least = kEndless;
   for (const Edge& edge : nodes_.edges(node)) {
     const Node& child = nodes_[edge.child];
-    sum += child.cost;
+    sum = std::min(sum + child.cost, kEndless);
     if (child.weight > 0) least = std::min(least, child.cost);
   }
   switch (node.kind) {
@@ -223,7 +240,7 @@ uint32_t Grammar::costOf(const Node& node) const {
     case kAnyOf:
       return least;
     case kRepeat:
-      return sum * static_cast<uint32_t>(node.min);
+      return static_cast<uint32_t>(std::min<double>(sum * node.min, kEndless));
     default:
       return sum + static_cast<uint32_t>(node.text.size()) + 1;
   }

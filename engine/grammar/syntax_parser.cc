@@ -22,6 +22,10 @@ struct Combinator {
 constexpr std::array<Combinator, 5> kCombinators{
     {{kOneOf, "|"}, {kAnyOf, "||"}, {kAllOf, "&&"}, {kSequence, ""}, {kGlued, "~"}}};
 
+// The parser recurses into brackets. No spec goes ten deep.
+constexpr int kMaxBracketDepth = 100;
+constexpr double kMaxCount = 10'000;
+
 constexpr bool isWordPart(char c) { return isLetter(c) || isDigit(c) || c == '-' || c == '@'; }
 constexpr bool isDecimalPart(char c) { return isDigit(c) || c == '.'; }
 
@@ -29,7 +33,8 @@ double leadingNumber(std::string_view text) {
   text = trim(text);
   if (text.ends_with("∞")) return text.starts_with('-') ? -kInfinity : kInfinity;
   double value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc()) {
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc() ||
+      std::isnan(value)) {
     throw Error("expected a number, not \"", text, '"');
   }
   return value;
@@ -48,7 +53,7 @@ class SyntaxParser {
 
  private:
   [[noreturn]] void fail(std::string_view expected) const {
-    throw Error("expected ", expected, " at \"", rest_.substr(0, 30), '"');
+    throw Error("expected ", expected, " at \"", abridged(rest_, 30), '"');
   }
 
   char peek(size_t ahead = 0) const { return ahead < rest_.size() ? rest_[ahead] : '\0'; }
@@ -137,6 +142,7 @@ class SyntaxParser {
     const std::vector<std::string_view> bounds = split(takeUntil('}').substr(1), ",");
     repeat.min = leadingNumber(bounds.front());
     repeat.max = bounds.back().empty() ? kInfinity : leadingNumber(bounds.back());
+    if (repeat.min > repeat.max || repeat.min > kMaxCount) fail("a smaller least count");
     return true;
   }
 
@@ -182,7 +188,9 @@ class SyntaxParser {
 
   NodeId parseUpTo(std::string_view closer) {
     takeWhile(isSpace);
+    if (++depth_ > kMaxBracketDepth) fail(cat("at most ", kMaxBracketDepth, " levels of brackets"));
     const NodeId inside = atCloser() ? arena_.add({.kind = kSequence}) : parseCombination(0);
+    --depth_;
     if (!take(closer)) fail(closer);
     return inside;
   }
@@ -190,6 +198,7 @@ class SyntaxParser {
   std::string_view rest_;
   Arena& arena_;
   const Resolver& resolve_;
+  int depth_ = 0;
 };
 
 }  // namespace
@@ -209,6 +218,7 @@ void parseRange(std::string_view text, Node& node) {
   if (bounds.size() != 2) throw Error("expected two bounds, not [", text, ']');
   node.min = leadingNumber(bounds[0]);
   node.max = leadingNumber(bounds[1]);
+  if (node.min > node.max) throw Error("the bounds of [", text, "] are out of order");
 }
 
 }  // namespace fuzzer::grammar

@@ -23,16 +23,16 @@ bool isHexColour(std::string_view name) {
          std::ranges::all_of(name, isHexDigit);
 }
 
-// As the value of a custom property.
-bool isAlwaysValid(const Tree& tree, Range value) {
+// The first token that may make a custom property's value invalid, or css::kNone.
+uint32_t findObstacle(const Tree& tree, Range value) {
   for (uint32_t at = value.begin; at < value.end; ++at) {
     const css::TokenKind kind = tree[at].kind;
     if (kind == kBadString || kind == kBadUrl || kind == kSemicolon || tree.isDelim(at, '!') ||
         (tree[at].isCloser() && tree.partner(at) == css::kNone) ||
         (kind == kFunction && isSubstitution(standardName(tree, at))))
-      return false;
+      return at;
   }
-  return true;
+  return css::kNone;
 }
 
 double hexValue(std::string_view digits, std::string_view wildcard) {
@@ -148,7 +148,7 @@ void Normalizer::readHash(Atom& atom) const {
   bool isId = frame_.dialect == Dialect::kSelector;
   if (!isId && frame_.hasNames) {
     isId = frame_.opener == css::kNone ? frame_.integers == Integers::kNo
-                                       : standardName(tree_, frame_.opener) == "element";
+                                       : hasStandardName(tree_, frame_.opener, "element");
   }
   atom.isCaseless = !isId && isHexColour(atom.name);
   // `#\31 a` is an id selector, and `#1a` is none.
@@ -189,6 +189,11 @@ void Normalizer::readIdent(Atom& atom) const {
   atom.isCaseless &= !isDashed;
 }
 
+bool Normalizer::isAlwaysValid(Range value) {
+  if (obstacle_ < value.begin || obstacle_ >= value.end) obstacle_ = findObstacle(tree_, value);
+  return obstacle_ == css::kNone;
+}
+
 // A colon starts a value in a feature or a parameter, and a comma may end one.
 uint32_t Normalizer::readPunctuation(uint32_t at) {
   const Atom* before = previous();
@@ -197,7 +202,7 @@ uint32_t Normalizer::readPunctuation(uint32_t at) {
       before->kind == kIdent) {
     // Any such value is supported, so which one it is makes no difference.
     if (frame_.testsSupport && frame_.opener != css::kNone && before->name.starts_with("--") &&
-        isAlwaysValid(tree_, {at + 1, tree_.partner(frame_.opener)}))
+        isAlwaysValid({at + 1, tree_.partner(frame_.opener)}))
       return tree_.partner(frame_.opener);
     const Frame value = frameOfValue(before->tokens.begin);
     frame_.dialect = value.dialect;

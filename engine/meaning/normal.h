@@ -93,6 +93,8 @@ class Normalizer {
   void readNumber(Atom& atom) const;
   void readHash(Atom& atom) const;
   void close(css::Range tokens);
+  // As the value of a custom property.
+  bool isAlwaysValid(css::Range value);
 
   Atom& add(uint32_t token);
   std::string_view nameOf(uint32_t token);
@@ -107,6 +109,7 @@ class Normalizer {
   Frame frame_;
   std::vector<Frame> outerFrames_;
   std::forward_list<std::string> decodedNames_;
+  uint32_t obstacle_ = css::kNone;  // The last found, which values nested in one another share.
 };
 
 }  // namespace fuzzer::meaning

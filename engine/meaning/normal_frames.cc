@@ -10,7 +10,7 @@ using enum css::TokenKind;
 bool Normalizer::isInsideAtRule(uint32_t item, std::string_view name) const {
   if (item == css::kNone) return false;
   const css::Item& rule = tree_.items()[item];
-  return rule.kind == ItemKind::kAtRule && standardName(tree_, rule.tokens.begin) == name;
+  return rule.kind == ItemKind::kAtRule && hasStandardName(tree_, rule.tokens.begin, name);
 }
 
 Normalizer::Frame Normalizer::frameOfItem(const css::Item& item) const {

@@ -17,14 +17,6 @@ using enum css::TokenKind;
 // A longer value is not remembered, so that queries nested in queries cost linear time.
 constexpr size_t kLongestQueriedValue = 1000;
 
-// The custom property that is declared; for a descriptor, the name that its rule defines.
-std::string definedName(const Tree& tree, const Item& declaration) {
-  if (tree.isDashed(declaration.tokens.begin)) return tree.value(declaration.tokens.begin);
-  if (declaration.parent == css::kNone) return "";
-  const css::Range prelude = tree.trimmed(tree.items()[declaration.parent].head);
-  return prelude.empty() ? "" : tree.value(prelude.begin);
-}
-
 // What a `syntax` descriptor says; empty for any other item.
 std::string_view registeredSyntax(const Tree& tree, const Item& item) {
   const bool isSyntax =
@@ -38,29 +30,43 @@ std::string asQuery(const Tree& tree, uint32_t name, css::Range value) {
 
 }  // namespace
 
+Uses::Name Uses::intern(std::string name) { return &*names_.insert(std::move(name)).first; }
+
+Uses::Name Uses::definedName(const Item& declaration) {
+  const uint32_t first = declaration.tokens.begin;
+  if (tree_.isDashed(first)) return intern(tree_.value(first));
+  if (declaration.parent == css::kNone) return intern("");
+  Name& name = ruleNames_[declaration.parent];
+  if (name == nullptr) {
+    const css::Range prelude = tree_.trimmed(tree_.items()[declaration.parent].head);
+    name = intern(prelude.empty() ? "" : tree_.value(prelude.begin));
+  }
+  return name;
+}
+
 bool Uses::needsInteger(const Item& declaration) {
   if (!integerNames_) findIntegerNames();
-  return integerNames_->contains(definedName(tree_, declaration));
+  return integerNames_->contains(definedName(declaration));
 }
 
 void Uses::findIntegerNames() {
-  std::unordered_map<std::string, std::vector<std::string>> sources;
-  std::vector<std::string> pending;
+  std::unordered_map<Name, std::vector<Name>> sources;
+  std::vector<Name> pending;
   Normalizer normalizer(tree_);
   for (const Item& item : tree_.items()) {
     if (item.kind != ItemKind::kDeclaration) continue;
-    const std::string defined = definedName(tree_, item);
+    const Name defined = definedName(item);
     if (contains(registeredSyntax(tree_, item), "<integer>")) pending.push_back(defined);
     for (const Atom& atom : normalizer.read(item)) {
       if (!atom.name.starts_with("--") || atom.integers == Integers::kNo) continue;
-      (atom.integers == Integers::kYes ? pending : sources[defined]).emplace_back(atom.name);
+      (atom.integers == Integers::kYes ? pending : sources[defined]).push_back(intern(std::string(atom.name)));
     }
   }
   integerNames_.emplace();
   while (!pending.empty()) {
-    const auto [name, isNew] = integerNames_->insert(std::move(pending.back()));
+    const auto [name, isNew] = integerNames_->insert(pending.back());
     pending.pop_back();
-    if (isNew) std::ranges::move(sources[*name], std::back_inserter(pending));
+    if (isNew) std::ranges::copy(sources[*name], std::back_inserter(pending));
   }
 }
 
@@ -74,9 +80,9 @@ uint32_t Uses::matchingStyleQuery(const Item& declaration) {
 
 void Uses::findStyleQueries() {
   styleQueries_.emplace();
-  std::unordered_set<std::string> registered;
+  std::unordered_set<Name> registered;
   for (const Item& item : tree_.items()) {
-    if (contains(registeredSyntax(tree_, item), "<")) registered.insert(definedName(tree_, item));
+    if (contains(registeredSyntax(tree_, item), "<")) registered.insert(definedName(item));
   }
   uint32_t count = 0;
   uint32_t endOfQuery = 0;
@@ -92,7 +98,7 @@ void Uses::findStyleQueries() {
     const uint32_t colon = tree_.skipTrivia({name + 1, inside.end});
     if (colon == inside.end || tree_[colon].kind != kColon) continue;
     const css::Range value{colon + 1, inside.end};
-    if (!registered.contains(tree_.value(name)) &&
+    if (!registered.contains(intern(tree_.value(name))) &&
         tree_.text(value).size() <= kLongestQueriedValue) {
       styleQueries_->emplace(asQuery(tree_, name, value), count++);
     }

@@ -27,11 +27,19 @@ class Uses {
   uint32_t matchingStyleQuery(const css::Item& declaration);
 
  private:
+  // Each name is held once, since a long one may be that of a rule with many descriptors.
+  using Name = const std::string*;
+
+  Name intern(std::string name);
+  // The custom property that is declared; for a descriptor, the name that its rule defines.
+  Name definedName(const css::Item& declaration);
   void findIntegerNames();
   void findStyleQueries();
 
   const css::Tree& tree_;
-  std::optional<std::unordered_set<std::string>> integerNames_;
+  std::unordered_set<std::string> names_;
+  std::unordered_map<uint32_t, Name> ruleNames_;  // By item.
+  std::optional<std::unordered_set<Name>> integerNames_;
   std::optional<std::unordered_map<std::string, uint32_t>> styleQueries_;
 };
 

@@ -31,6 +31,12 @@ std::string standardName(const css::Tree& tree, uint32_t token) {
   return name;
 }
 
+bool hasStandardName(const css::Tree& tree, uint32_t token, std::string_view name) {
+  // Room for a prefix, and for every character as an escape.
+  constexpr size_t kLongestSpelling = 512;
+  return tree.text(token).size() <= kLongestSpelling && standardName(tree, token) == name;
+}
+
 bool takesNames(std::string_view property) {
   return startsWithAny(property, {"grid-row", "grid-column", "counter-", "view-transition-",
                                   "flow-", "nav-"}) ||

@@ -11,6 +11,8 @@ namespace fuzzer::meaning {
 
 // The token's name in that form. A dashed name keeps its dashes.
 std::string standardName(const css::Tree& tree, uint32_t token);
+// Costs little however long the token is, so it may be asked for each thing inside a block.
+bool hasStandardName(const css::Tree& tree, uint32_t token, std::string_view name);
 
 // Of a property or descriptor: whether its value can hold a name in which letter case counts,
 bool takesNames(std::string_view property);

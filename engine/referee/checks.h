@@ -10,6 +10,7 @@ namespace fuzzer::referee {
 struct Check {
   std::string_view name;
   // `range` is not empty, and has matched the syntax of the definition that names the check.
+  // If it fails, so must every longer match from the same start.
   bool (*passes)(const Terms& terms, Range range);
   std::string_view complaint;  // Follows a quotation of the range.
 };

@@ -402,50 +402,13 @@ void Matcher::matchDefinition(const Node& node, NodeId syntax, Position at) {
   if (traits.check != nullptr || definition.excludes != kNoNode || definition.forbids != kNoNode) {
     const Position reached = trace_.furthest;
     const Position longest = ends_.back();
-    const size_t count = ends_.size();
-    size_t kept = set;
-    for (size_t index = set; index < count; ++index) {
-      const Position end = ends_[index];
-      if (end == at || meetsConstraints(node, {at, end})) ends_[kept++] = end;
-    }
-    ends_.resize(kept);
+    keepAllowedEnds(node, at, set);
     // What is refused does not count as progress, so that the complaint is what gets reported.
-    trace_.furthest = kept > set && ends_.back() == longest ? reached : furthest;
+    trace_.furthest = ends_.size() > set && ends_.back() == longest ? reached : furthest;
   }
   if (ends_.size() > set && ends_.back() > at && node.kind == kReference) {
     cite(definition, traits.notability);
   }
-}
-
-bool Matcher::meetsConstraints(const Node& node, Range range) {
-  const Definition& definition = grammar_.definition(node);
-  const Check* check = rulebook_.traits(node).check;
-  const Citation cited = citation_;
-  spend(range.end - range.begin);
-  std::optional<Complaint> complaint;
-  if (check != nullptr && !check->passes(terms_, range)) {
-    complaint = {range, check->complaint, &definition};
-  } else if (definition.excludes != kNoNode && matchesAll(definition.excludes, range)) {
-    complaint = {range, "is not allowed here", &definition};
-  } else if (definition.forbids != kNoNode) {
-    complaint = findForbidden(definition, range);
-  }
-  citation_ = cited;
-  if (complaint) complain(*complaint);
-  return !complaint;
-}
-
-std::optional<Complaint> Matcher::findForbidden(const Definition& definition, Range range) {
-  const size_t set = ends_.size();
-  const Range outer = std::exchange(context_.range, range);
-  std::optional<Complaint> complaint;
-  for (Position at = range.begin; at < range.end && !complaint; at = terms_.step(at)) {
-    match(definition.forbids, at);
-    if (ends_.size() > set) complaint = {{at, ends_.back()}, "is not allowed here", &definition};
-  }
-  ends_.resize(set);
-  context_.range = outer;
-  return complaint;
 }
 
 }  // namespace fuzzer::referee

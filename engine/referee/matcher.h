@@ -2,8 +2,8 @@
 //
 // Nothing backtracks. From one position, a node yields the set of all positions where a match of it
 // can end, and what is found about a bracket is remembered. So the work is polynomial, and a budget
-// bounds it. matcher.cc has the combinators, matcher_values.cc the declarations and primitives, and
-// matcher_math.cc the numeric values.
+// bounds it. matcher.cc has the combinators, matcher_values.cc the declarations and primitives,
+// matcher_math.cc the numeric values, and matcher_constraints.cc what specs say in prose.
 #pragma once
 
 #include <cstddef>
@@ -130,7 +130,10 @@ class Matcher {
   bool matchesName(NodeId id, std::string_view name) const;
   bool matchesNumeric(const Node& node, Position at);
   bool matchesNumericToken(const Node& node, Position at);
-  bool meetsConstraints(const Node& node, Range range);
+  // Drops from the set that starts at index `set` of `ends_` what breaks the definition's constraints.
+  void keepAllowedEnds(const Node& node, Position at, size_t set);
+  // A check that fails, or a part that is forbidden.
+  std::optional<Complaint> findFlaw(const Node& node, Range range);
   std::optional<Complaint> findForbidden(const Definition& definition, Range range);
 
   Position endOfValue(Position at) const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <tuple>
 
 #include "engine/base/text.h"
 
@@ -54,18 +56,23 @@ bool repeatsKeyword(const Terms& terms, Range value, std::string_view keyword,
 // `syntax` is well formed, and not universal.
 bool suitsSyntax(const Rulebook& rulebook, const Terms& terms, Matcher& matcher, Range value,
                  const Terms& syntax) {
+  // A part that is repeated would cost another pass over the value.
+  std::set<std::tuple<std::string_view, bool, std::string_view>> tried;
   for (Position at = syntax.from(0); at < syntax.tree().size(); at = syntax[at].next) {
     if (syntax[at].kind != kIdent) continue;
     const Term& after = syntax[syntax[at].next];
-    if (!after.isDelim('>')) {
-      if (repeatsKeyword(terms, value, syntax[at].name, after)) return true;
+    const bool isType = after.isDelim('>');
+    const Term& multiplier = isType ? syntax[after.next] : after;
+    if (!tried.emplace(syntax[at].name, isType, multiplier.name).second) continue;
+    if (!isType) {
+      if (repeatsKeyword(terms, value, syntax[at].name, multiplier)) return true;
       continue;
     }
     const auto type = std::ranges::find(rulebook.syntaxTypes(), syntax[at].name, &SyntaxType::name);
     if (type == rulebook.syntaxTypes().end()) return false;
     NodeId id = type->one;
-    if (syntax[after.next].isDelim('+')) id = type->spaced;
-    if (syntax[after.next].isDelim('#')) id = type->listed;
+    if (multiplier.isDelim('+')) id = type->spaced;
+    if (multiplier.isDelim('#')) id = type->listed;
     if (matches(matcher, id, value)) return true;
   }
   return false;

@@ -10,6 +10,8 @@ namespace {
 
 constexpr auto kFixtureExtensions = wordsOf(".mjs", ".js", ".cjs", ".json");
 constexpr auto kLineExtensions = wordsOf(".txt", ".lines", ".out");
+// Each lane holds every seed, at some hundred bytes even for the shortest.
+constexpr size_t kMaxSeeds = 1'000'000;
 // H5SC wraps each vector in a numbered div, and ends it with what closes any open construct.
 constexpr std::string_view kVectorStart = "<div id=\"";
 constexpr std::string_view kVectorEnd = "//[\"'`-->]]>]</div>";
@@ -26,27 +28,6 @@ std::vector<MarkupSeed> parseVectors(std::string_view text) {
   if (contains(lowercase(records.back()), kVectorStart)) {
     throw Error("vector ", records.size(), " has no end");
   }
-  return seeds;
-}
-
-std::vector<MarkupSeed> parseSeeds(const std::string& saved, std::string_view extension) {
-  const std::string text = withUnixNewlines(saved);
-  if (std::ranges::count(kFixtureExtensions, extension) > 0) {
-    // A folder of tests also holds scripts that are no fixtures.
-    return contains(text, "payload") ? parseFixtures(text) : std::vector<MarkupSeed>();
-  }
-  if (extension == ".dat" || equalsIgnoringCase(firstLine(text), "#data")) {
-    return parseTreeTests(text);
-  }
-  if (contains(text, kVectorEnd) && contains(lowercase(text), kVectorStart)) {
-    return parseVectors(text);
-  }
-  if (trim(text).starts_with("export default") && contains(text, "payload")) {
-    return parseFixtures(text);
-  }
-  if (std::ranges::count(kLineExtensions, extension) == 0) return {{saved}};
-  std::vector<MarkupSeed> seeds;
-  for (const std::string_view line : split(text, "\n")) seeds.push_back({std::string(line)});
   return seeds;
 }
 
@@ -72,13 +53,41 @@ std::vector<fs::path> filesAt(const fs::path& root) {
 
 }  // namespace
 
+void addSeed(std::vector<MarkupSeed>& seeds, MarkupSeed seed) {
+  if (seeds.size() == kMaxSeeds) throw Error("there are more than the limit of ", kMaxSeeds, " seeds");
+  seeds.push_back(std::move(seed));
+}
+
+std::vector<MarkupSeed> parseSeedFile(std::string_view saved, std::string_view extension) {
+  const std::string text = withUnixNewlines(saved);
+  if (std::ranges::count(kFixtureExtensions, extension) > 0) {
+    // A folder of tests also holds scripts that are no fixtures.
+    return contains(text, "payload") ? parseFixtures(text) : std::vector<MarkupSeed>();
+  }
+  if (extension == ".dat" || equalsIgnoringCase(firstLine(text), "#data")) {
+    return parseTreeTests(text);
+  }
+  if (contains(text, kVectorEnd) && contains(lowercase(text), kVectorStart)) {
+    return parseVectors(text);
+  }
+  if (trim(text).starts_with("export default") && contains(text, "payload")) {
+    return parseFixtures(text);
+  }
+  if (std::ranges::count(kLineExtensions, extension) == 0) return {{std::string(saved)}};
+  std::vector<MarkupSeed> seeds;
+  for (const std::string_view line : split(text, "\n")) {
+    if (!trim(line).empty()) addSeed(seeds, {std::string(line)});
+  }
+  return seeds;
+}
+
 std::vector<MarkupSeed> readMarkupSeeds(const fs::path& path) {
   std::vector<MarkupSeed> seeds;
   for (const fs::path& file : filesAt(path)) {
     const std::string text = readText(file, kMaxSourceBytes);
     try {
-      for (MarkupSeed& seed : parseSeeds(text, lowercase(file.extension().string()))) {
-        if (!trim(seed.source).empty()) seeds.push_back(std::move(seed));
+      for (MarkupSeed& seed : parseSeedFile(text, lowercase(file.extension().string()))) {
+        if (!trim(seed.source).empty()) addSeed(seeds, std::move(seed));
       }
     } catch (const Error& error) {
       throw Error("cannot read the seeds in ", file.string(), ": ", error.what());

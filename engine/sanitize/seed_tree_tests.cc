@@ -6,6 +6,10 @@
 namespace fuzzer::sanitize {
 namespace {
 
+// The time to read a JSON object grows with the square of its keys, and copying one recurses.
+constexpr size_t kMaxConfigBytes = size_t{64} << 10;
+constexpr int kMaxConfigDepth = 200;
+
 // The lines under each heading of one test.
 using Sections = std::map<std::string, std::vector<std::string_view>>;
 
@@ -64,13 +68,24 @@ Policy policyOf(const Json& config, std::string_view source) {
   return policy;
 }
 
+// A test may be about a configuration that is malformed, which gives no object.
+Json readTestConfig(const std::string& text) {
+  if (text.size() > kMaxConfigBytes)
+    throw Error("a #config is larger than the limit of ", kMaxConfigBytes >> 10, " KiB");
+  const auto limitDepth = [](int depth, Json::parse_event_t, const Json&) {
+    if (depth > kMaxConfigDepth)
+      throw Error("a #config nests deeper than ", kMaxConfigDepth, " levels");
+    return true;
+  };
+  return text.empty() ? Json() : Json::parse(text, limitDepth, false);
+}
+
 MarkupSeed seedOf(Sections& sections) {
   std::vector<std::string_view>& lines = sections["#data"];
   // A test with no other section runs into the blank line that ends it.
   while (sections.size() == 1 && !lines.empty() && lines.back().empty()) lines.pop_back();
   MarkupSeed seed{replaceAll(join(lines, "\n"), "{{host}}", "host.invalid")};
-  // A test may be about a configuration that is malformed.
-  const Json config = Json::parse(join(sections["#config"], "\n"), nullptr, false);
+  const Json config = readTestConfig(join(sections["#config"], "\n"));
   if (config.is_object()) seed.policy = policyOf(config, seed.source).text();
   return seed;
 }
@@ -78,7 +93,8 @@ MarkupSeed seedOf(Sections& sections) {
 }  // namespace
 
 std::vector<MarkupSeed> parseTreeTests(std::string_view text) {
-  std::vector<Sections> tests;
+  std::vector<MarkupSeed> seeds;
+  Sections test;
   std::vector<std::string_view>* section = nullptr;
   for (const std::string_view line : split(text, "\n")) {
     if (!isHeading(trimEnd(line))) {
@@ -86,13 +102,14 @@ std::vector<MarkupSeed> parseTreeTests(std::string_view text) {
       continue;
     }
     const std::string heading = lowercase(trimEnd(line));
-    if (heading == "#data") tests.emplace_back();
-    if (!tests.empty()) section = &tests.back()[heading];
+    if (heading == "#data" && !test.empty()) {
+      addSeed(seeds, seedOf(test));
+      test.clear();
+    }
+    if (heading == "#data" || !test.empty()) section = &test[heading];
   }
-  if (tests.empty()) throw Error("it has no #data line");
-  std::vector<MarkupSeed> seeds;
-  seeds.reserve(tests.size());
-  for (Sections& test : tests) seeds.push_back(seedOf(test));
+  if (test.empty()) throw Error("it has no #data line");
+  addSeed(seeds, seedOf(test));
   return seeds;
 }
 

@@ -10,6 +10,7 @@ const CONDA_PACKAGES = {
   libraries: ["cli11=2.7.2", "nlohmann_json=3.12.0", "xxhash=0.8.3"],
   program: ["nodejs=24.16.0", "gtest=1.18.0"],
   lint: ["clang-tools=22.1.0"],
+  libfuzzer: ["clangxx=22.1.0", "compiler-rt=22.1.0", "llvm-tools=22.1.0"],
   workflows: ["actionlint=1.7.12", "shellcheck=0.11.0"],
   parallel: ["parallel=20260922"],
   age: ["age=1.3.1"],
