@@ -54,7 +54,18 @@ const TARGETS = {
     ...cut(texts("data/grammar", /\.grammar$/), /\n(?=\S)/),
     ...literals(/^grammar_test/),
   ],
-  markdown: () => [...cut(texts("docs", /\.md$/), /\n(?=## )/), ...literals(/^archive_test/)],
+  markdown: () => {
+    const row = "| OXC-001 | [A](cases/high/oxc-001-a.css) | ✅ | ❌ | rejects: `no` |";
+    const head = "| ID | Case | postcss | oxc-css-parser | Parser notes |\n|-|-|-|-|-|";
+    const results =
+      "| Parser | Result |\n|-|-|\n| postcss | accepts |\n| oxc-css-parser | rejects: n...o |";
+    return [
+      `## High Priority\n${head}\n${row}\n`,
+      `## Minimal Reproduction\n~~~css\na{}\n~~~\n## Parser Results\n${results}\n## Triage Note\nA`,
+      ...cut(texts("docs", /^cases\.md$/), /\n\n/),
+      ...literals(/^archive_test/),
+    ];
+  },
   seeds: () => [
     ...curatedSeeds(),
     ...cut(texts("data/markup", /\.txt$/), /\n/),
@@ -81,7 +92,10 @@ function readArguments() {
 /** @param {string[]} names */
 function buildTargets(names) {
   provideBuildTools();
-  const borrowed = [`${cmakeFolder}/rust/release/libcss_fuzzer_rust.a`, `${root}/build/grammar.json`];
+  const borrowed = [
+    `${cmakeFolder}/rust/release/libcss_fuzzer_rust.a`,
+    `${root}/build/grammar.json`,
+  ];
   if (!borrowed.every((file) => fs.existsSync(file))) build(["rust", "grammar"]);
   const llvm = condaEnvironment("libfuzzer");
   process.env.ASAN_SYMBOLIZER_PATH = `${llvm}/bin/llvm-symbolizer`;

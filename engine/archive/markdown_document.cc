@@ -70,8 +70,7 @@ Inline readInline(std::string_view line) {
       read.cells.emplace_back();
       bracket = kNowhere;
       ++at;
-    } else if (bracket != kNowhere && line.substr(at).starts_with("](") &&
-               at < pastLastParen) {
+    } else if (bracket != kNowhere && line.substr(at).starts_with("](") && at < pastLastParen) {
       const size_t close = line.find(')', at);
       read.targets.emplace_back(targetOf(line.substr(at + 2, close - at - 2)));
       cell.erase(std::exchange(bracket, kNowhere), 1);

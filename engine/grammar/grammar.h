@@ -94,9 +94,9 @@ class Grammar {
   std::vector<Definition> definitions_;
   std::unordered_map<std::string_view, uint32_t> definitionsByName_;
   std::vector<MathFunction> mathFunctions_;
-  size_t instances_ = 0;
   size_t linkedDefinitions_ = 0;
   NodeId linkedNodes_ = 0;
+  uint32_t instances_ = 0;  // Of patterns.
 };
 
 }  // namespace fuzzer::grammar

@@ -59,7 +59,8 @@ void Uses::findIntegerNames() {
     if (contains(registeredSyntax(tree_, item), "<integer>")) pending.push_back(defined);
     for (const Atom& atom : normalizer.read(item)) {
       if (!atom.name.starts_with("--") || atom.integers == Integers::kNo) continue;
-      (atom.integers == Integers::kYes ? pending : sources[defined]).push_back(intern(std::string(atom.name)));
+      (atom.integers == Integers::kYes ? pending : sources[defined])
+          .push_back(intern(std::string(atom.name)));
     }
   }
   integerNames_.emplace();

@@ -184,9 +184,10 @@ class Diagnosis {
                  ? cat("takes an escaped character for punctuation", where())
                  : "garbles a media query";
     }
+    // A bracket that the end of the input closes has no token.
     const bool isLiteral =
         before_ != nullptr && (before_->notation != Notation::kNone || before_->kind == kUrl ||
-                               input_.tree[input_.token()].isNumeric());
+                               (!was_.empty() && input_.tree[input_.token()].isNumeric()));
     if (!isLiteral && was_ != "," && hasMisleadingComment()) {
       return cat("reads a comment's contents as CSS", where());
     }

@@ -130,7 +130,8 @@ class Matcher {
   bool matchesName(NodeId id, std::string_view name) const;
   bool matchesNumeric(const Node& node, Position at);
   bool matchesNumericToken(const Node& node, Position at);
-  // Drops from the set that starts at index `set` of `ends_` what breaks the definition's constraints.
+  // Drops from the set that starts at index `set` of `ends_` what breaks the definition's
+  // constraints.
   void keepAllowedEnds(const Node& node, Position at, size_t set);
   // A check that fails, or a part that is forbidden.
   std::optional<Complaint> findFlaw(const Node& node, Range range);

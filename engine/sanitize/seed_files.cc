@@ -54,7 +54,8 @@ std::vector<fs::path> filesAt(const fs::path& root) {
 }  // namespace
 
 void addSeed(std::vector<MarkupSeed>& seeds, MarkupSeed seed) {
-  if (seeds.size() == kMaxSeeds) throw Error("there are more than the limit of ", kMaxSeeds, " seeds");
+  if (seeds.size() == kMaxSeeds)
+    throw Error("there are more than the limit of ", kMaxSeeds, " seeds");
   seeds.push_back(std::move(seed));
 }
 

@@ -133,6 +133,21 @@ TEST(Grammar, RefusesWhatItCannotUse) {
   EXPECT_TRUE(isRefused("wieght 1 <x>", "no known kind"));
 }
 
+TEST(Grammar, RefusesWhatHasNoBound) {
+  EXPECT_TRUE(isRefused("<a> = " + std::string(100'000, '['), "at most 100 levels of brackets"));
+  EXPECT_TRUE(isRefused("<a> = <b[x]>\n<b[]> = x | <b[$1 $1]>", "too long"));
+  EXPECT_TRUE(isRefused("<a> = <b[x]>\n<b[]> = x | <b[$1a]> | <b[$1b]>", "too many"));
+  EXPECT_TRUE(isRefused("<a> = x{1e99}", "a smaller least count"));
+  EXPECT_TRUE(isRefused("<a> = x{3,2}", "a smaller least count"));
+  EXPECT_TRUE(isRefused("<a> = x{4096}{4096}{4096}", "no finite derivation"));
+  EXPECT_TRUE(isRefused("<a> = <length [2,1]>", "out of order"));
+  EXPECT_TRUE(isRefused("weight nan <x>", "expected a number"));
+}
+
+TEST(Grammar, QuotesWholeCharacters) {
+  EXPECT_TRUE(isRefused(cat("<a> = %", std::string(28, 'x'), "é"), "xx…\""));
+}
+
 TEST(Grammar, SpecSlugs) {
   EXPECT_EQ(specSlug("https://drafts.csswg.org/css-color-5/#a/b"), "css-color-5");
   EXPECT_EQ(specSlug("https://drafts.csswg.org/css-color-5/"), "css-color-5");

@@ -131,5 +131,15 @@ TEST_F(MarkupSeeds, NamesWhatIsWrong) {
                "vector 2 has no end");
 }
 
+TEST_F(MarkupSeeds, RefusesAConfigurationPastItsLimits) {
+  const std::string start = "#data\n<p>\n#config\n{\"a\":";
+  EXPECT_EQ(refusalAt(save("a.dat", cat(start, std::string(199, '['), std::string(199, ']'), '}'))),
+            "<p>");
+  EXPECT_PRED2(contains, refusalAt(save("a.dat", start + std::string(30'000, '['))),
+               "a.dat: a #config nests deeper than 200 levels");
+  EXPECT_PRED2(contains, refusalAt(save("a.dat", start + std::string(70'000, ' '))),
+               "a.dat: a #config is larger than the limit of 64 KiB");
+}
+
 }  // namespace
 }  // namespace fuzzer::sanitize

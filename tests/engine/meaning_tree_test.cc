@@ -266,5 +266,24 @@ TEST(Instability, NamesTheKindOfChange) {
   }
 }
 
+TEST(TreeDifference, WordsADifferenceAtABracketThatTheEndCloses) {
+  EXPECT_EQ(symptoms("[a", "[a=b]"), "rewrites the end in a selector");
+}
+
+// Each would take minutes if a part were read again for everything that is inside it.
+TEST(TreeDifference, ReadsWhatSurroundsManyThingsOnce) {
+  const auto times = [](std::string_view part) {
+    return replaceAll(std::string(10'000, '%'), "%", part);
+  };
+  const std::string name(1'000'000, 'a');
+  for (const std::string& frame :
+       {cat('@', name, '{', times("a%{}"), '}'), cat("a{--b:%", name, '(', times("#a "), ")}"),
+        cat("@property --", name, '{', times("b:c;"), "}a{--b:1%}"),
+        cat("@supports%(", times("--a:supports("), '!', times(")"), "){}")}) {
+    const std::string input = replaceAll(frame, "%", " ");
+    EXPECT_EQ(symptoms(input, replaceAll(replaceAll(frame, "1%", "1.0"), "%", "  ")), "");
+  }
+}
+
 }  // namespace
 }  // namespace fuzzer::meaning

@@ -248,5 +248,21 @@ TEST(Referee, LongInputIsMatched) {
              cat("grid-template-rows:", repeated("[a] 1px ", 10'000))});
 }
 
+TEST(Referee, ChecksAConstraintOnAListOfAnyLength) {
+  const std::string rows = repeated("'a b' ", 3000);
+  expectIn("a{grid-template-areas:%}", {rows}, {rows + "'a'", "'b a' " + rows});
+  expectIn("a{grid:%}", {rows + "/ 1px"}, {rows + "'b a' / 1px"});
+  const std::string compounds = repeated("a ", 3000);
+  expectIn(":has(%){}", {compounds}, {compounds + ":has(a) a"});
+  const std::string layers = repeated("a.", 3000);
+  expectIn("@layer %;", {layers + "a"}, {layers + "initial.a"});
+}
+
+TEST(Referee, TriesEachPartOfARegisteredSyntaxOnce) {
+  const std::string frame = cat("@property --a{inherits:true;syntax:'",
+                                repeated("<length>+|a#|", 5000), "a+|<number>+';initial-value:%}");
+  expectIn(frame, {repeated("0 ", 5000) + "1", "a a"}, {repeated("1px ", 5000) + "1"});
+}
+
 }  // namespace
 }  // namespace fuzzer

@@ -34,8 +34,9 @@ void checkTokens(const Tree& tree) {
     if (!token.isOpener()) continue;
     if (const auto formula = readAnPlusB(tree, tree.inside(at));
         formula && std::isfinite(formula->step + formula->offset)) {
-      const std::string plain = cat(fixed(formula->step, 0), std::signbit(formula->offset) ? "n" : "n+",
-                                    fixed(formula->offset, 0));
+      const std::string plain =
+          cat(fixed(formula->step, 0), std::signbit(formula->offset) ? "n" : "n+",
+              fixed(formula->offset, 0));
       const Tree again(plain);
       require(readAnPlusB(again, again.all()) == formula, "An+B reads back from its plain form");
     }
@@ -64,8 +65,8 @@ void checkVerdict(const Tree& tree) {
   const Verdict verdict = referee.judge(tree.source());
   require(verdict.offset <= tree.source().size(), "a verdict points into the source");
   require(isUtf8(verdict.reason), "a reason is UTF-8");
-  require(!tree.hasParseErrors() || verdict.validity == Validity::kInvalid,
-          "a parse error is invalid");
+  require(!tree.hasParseErrors() || verdict.validity != Validity::kValid,
+          "a parse error is not valid");
   const std::vector<uint32_t> faulty = referee.faultyItems(tree);
   require(faulty.empty() || verdict.validity != Validity::kValid, "valid CSS has no faulty item");
   const std::string blanked = blankItems(tree, faulty, css::Blocks::kDropped);

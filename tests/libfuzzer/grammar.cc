@@ -35,8 +35,9 @@ void checkSyntax(std::string_view syntax) {
   checkNodes(nodes);
   const std::string grouped = cat("[ ", syntax, " ]");
   Arena again;
-  require(unlessRefused([&] { return parseSyntax(grouped, again, resolve); }).value_or(*root) == root,
-          "grouping adds no node");
+  require(
+      unlessRefused([&] { return parseSyntax(grouped, again, resolve); }).value_or(*root) == root,
+      "grouping adds no node");
 }
 
 void checkLinks(const Grammar& linked) {

@@ -1,7 +1,6 @@
 // What every libFuzzer target shares. A target is one file that defines `exercise`.
 #pragma once
 
-
 #include <cstdio>
 #include <cstdlib>
 #include <optional>

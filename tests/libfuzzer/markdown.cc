@@ -45,12 +45,13 @@ void checkAsReadme(std::string_view text) {
   createFile(folder / "README.md", cat(kBom, text));
   const Results results = rejection("no");
   GateReport report("README");
-  const size_t links = checkReadme({folder / "cases", ""}, {{kCase, {results, "OXC-001: A"}}}, report);
+  const size_t links =
+      checkReadme({folder / "cases", ""}, {{kCase, {results, "OXC-001: A"}}}, report);
   require(links > 0 || !report.passed(), "a README without the case fails");
 
-  const std::string added =
-      unlessRefused([&] { return withRow(text, {"OXC-001", "high", kCase, "A", results}); })
-          .value_or("");
+  const std::string added = unlessRefused([&] {
+                              return withRow(text, {"OXC-001", "high", kCase, "A", results});
+                            }).value_or("");
   const auto countIn = [](std::string_view readme) {
     return std::ranges::count(MarkdownDocument(readme).links, kCase, &MarkdownLink::target);
   };
@@ -60,7 +61,8 @@ void checkAsReadme(std::string_view text) {
 void checkWrittenNote(std::string_view text) {
   const Observation replayed{std::string(text), rejection(text)};
   GateReport report("note");
-  checkSidecar(MarkdownDocument(writeSidecar("OXC-001: A", replayed, "Why.")), replayed, "", report);
+  checkSidecar(MarkdownDocument(writeSidecar("OXC-001: A", replayed, "Why.")), replayed, "",
+               report);
   require(report.passed(), "a note that we write passes, whatever its case and message");
 }
 
