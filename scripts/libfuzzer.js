@@ -158,7 +158,8 @@ function fuzz(name, seconds) {
       `${last(/ cov: (\d+)/g)} edges, ${wall.toFixed(0)} s wall, ${cpu.toFixed(0)} s CPU`,
   );
   if (status === 0) return true;
-  const telling = /^(Broken property|SUMMARY|terminate called| {2}what\(\))|Test unit written/;
+  const telling =
+    /^(Broken property|SUMMARY|terminate called| {2}what\(\))|Assertion|Test unit written/;
   for (const line of output.split("\n")) if (telling.test(line)) console.log(`  ${line}`);
   console.log(`  The whole report is in ${logFile}`);
   return false;
