@@ -96,6 +96,7 @@ class Grammar {
   std::vector<MathFunction> mathFunctions_;
   size_t linkedDefinitions_ = 0;
   NodeId linkedNodes_ = 0;
+  uint32_t instances_ = 0;  // Of patterns.
 };
 
 }  // namespace fuzzer::grammar
