@@ -1,5 +1,8 @@
 #include "engine/base/json.h"
 
+#include <unordered_map>
+#include <vector>
+
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 
@@ -7,7 +10,75 @@ namespace fuzzer {
 namespace {
 
 // Copying and printing a value recurse over it.
-constexpr int kMaxDepth = 200;
+constexpr size_t kMaxDepth = 200;
+
+// The library's own builder searches an object for each key that it adds. Given a callback to limit
+// the depth, it also searches an array for each object.
+class JsonBuilder final : public Json::json_sax_t {
+ public:
+  explicit JsonBuilder(std::string name) : name_(std::move(name)) {}
+
+  Json result() && { return std::move(open_.front().values.front()); }
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(int64_t value) override { return add(value); }
+  bool number_unsigned(uint64_t value) override { return add(value); }
+  bool number_float(double value, const std::string&) override { return add(value); }
+  bool string(std::string& value) override { return add(std::move(value)); }
+  bool binary(Json::binary_t&) override { return false; }
+  bool start_array(size_t) override { return open(); }
+  bool start_object(size_t) override { return open(); }
+  bool end_array() override { return add(close().values); }
+
+  bool key(std::string& name) override {
+    open_.back().keys.push_back(std::move(name));
+    return true;
+  }
+
+  bool end_object() override {
+    auto [keys, values] = close();
+    Json object = objectFor(keys.size());
+    auto& members = object.get_ref<Json::object_t&>();
+    std::unordered_map<std::string_view, Json*> slots;
+    for (size_t index = 0; index < keys.size(); ++index) {
+      Json*& slot = slots[keys[index]];
+      if (slot == nullptr) slot = &members.emplace_back(keys[index], nullptr).second;
+      *slot = std::move(values[index]);
+    }
+    return add(std::move(object));
+  }
+
+  bool parse_error(size_t, const std::string&, const Json::exception& error) override {
+    throw Error(name_, " is not valid JSON: ", describe(error));
+  }
+
+ private:
+  struct Container {
+    std::vector<std::string> keys;
+    Json::array_t values;
+  };
+
+  bool add(Json value) {
+    open_.back().values.push_back(std::move(value));
+    return true;
+  }
+
+  bool open() {
+    if (open_.size() > kMaxDepth) throw Error(name_, " nests deeper than ", kMaxDepth, " levels");
+    open_.emplace_back();
+    return true;
+  }
+
+  Container close() {
+    Container closed = std::move(open_.back());
+    open_.pop_back();
+    return closed;
+  }
+
+  std::string name_;
+  std::vector<Container> open_{1};
+};
 
 }  // namespace
 
@@ -28,15 +99,9 @@ std::string describe(const Json::exception& error) {
 }
 
 Json readJson(const std::filesystem::path& path) {
-  const auto limitDepth = [&](int depth, Json::parse_event_t, const Json&) {
-    if (depth > kMaxDepth) throw Error(path.string(), " nests deeper than ", kMaxDepth, " levels");
-    return true;
-  };
-  try {
-    return Json::parse(readText(path), limitDepth);
-  } catch (const Json::exception& error) {
-    throw Error(path.string(), " is not valid JSON: ", describe(error));
-  }
+  JsonBuilder builder(path.string());
+  Json::sax_parse(readText(path), &builder);
+  return std::move(builder).result();
 }
 
 std::string jsonLine(const Json& value) {

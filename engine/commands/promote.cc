@@ -39,7 +39,7 @@ class Filing {
     createFolders(repository_.cases);
     lock_ = lockFolder(repository_.cases, true);
     if (!fs::exists(repository_.readme)) createFile(repository_.readme, "# CSS parser cases\n");
-    readme_ = readText(repository_.readme);
+    readme_ = readText(repository_.readme, archive::kMaxMarkdownBytes);
     for (const FoundFile& file : findSources(repository_.cases)) {
       filed_[normalizedSource(readSource(file.path))] = file.path;
       const std::string stem = lowercase(file.path.stem().string());

@@ -71,7 +71,8 @@ Outcome verifyCases(const Invocation& call) {
           report.fail(kPairs, name, "its sidecar note is missing");
           return;
         }
-        const archive::MarkdownDocument document(readText(note.mapped()));
+        const archive::MarkdownDocument document(
+            readText(note.mapped(), archive::kMaxMarkdownBytes));
         filed.noteTitle = titleOf(document);
         archive::checkSidecar(document, replayed, repository.nameOf(note.mapped()), report);
       });

@@ -61,7 +61,9 @@ std::string_view nestingTagIn(const Policy& policy, std::string_view preferred) 
 }
 
 Case caseOf(uint64_t seed, std::string source, std::string_view kind, std::string policy) {
-  while (source.starts_with(kBom)) source.erase(0, kBom.size());
+  size_t marks = 0;
+  while (std::string_view(source).substr(marks).starts_with(kBom)) marks += kBom.size();
+  source.erase(0, marks);
   return {.seed = seed,
           .source = std::move(source),
           .tags = {std::string(kind)},

@@ -97,12 +97,14 @@ MarkupNames namesIn(std::string_view source) {
   MarkupNames names;
   for (const Piece& piece : piecesOf(source)) {
     const std::string tag = lowercase(piece.name.in(source));
-    if (isName(tag) && tag != "script") addName(names.tags, tag);
+    if (isName(tag) && tag != "script") names.tags.push_back(tag);
     for (const Piece::Attribute& attribute : piece.attributes) {
       const std::string name = lowercase(attribute.name.in(source));
-      if (isName(name) && !name.starts_with("on")) addName(names.attributes, name);
+      if (isName(name) && !name.starts_with("on")) names.attributes.push_back(name);
     }
   }
+  sortNames(names.tags);
+  sortNames(names.attributes);
   return names;
 }
 

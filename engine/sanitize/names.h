@@ -22,6 +22,12 @@ inline void addName(Names& names, std::string_view name) {
   if (at == names.end() || *at != name) names.emplace(at, name);
 }
 
+// Makes Names of any list. For a list that the user brings, adding one by one is quadratic.
+inline void sortNames(Names& names) {
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+}
+
 // Whether a tag or an attribute can be written with this name.
 inline bool isName(std::string_view text) {
   return !text.empty() && std::ranges::none_of(text, [](char c) {

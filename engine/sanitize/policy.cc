@@ -52,14 +52,19 @@ void readNames(const Json& list, std::string_view key, Names& names) {
   for (const Json& item : list) {
     std::string_view text = item.get_ref<const std::string&>();
     if (key == "schemes" && text.ends_with(':')) text.remove_suffix(1);
-    addName(names, nameFrom(text, key));
+    names.push_back(nameFrom(text, key));
   }
+  sortNames(names);
 }
 
 void readAttributes(const Json& byTag, Policy& policy) {
   if (!byTag.is_object()) {
     throw Error(R"(the policy's attributes must be an object, such as {"*": ["title"]})");
   }
+  // Lanes read the policy again, in time that grows with the square of an object's keys.
+  constexpr size_t kMaxTags = 5000;
+  if (byTag.size() > kMaxTags)
+    throw Error("the policy's attributes has more than the limit of ", kMaxTags, " tags");
   for (const auto& [key, list] : byTag.items()) {
     const std::string tag = nameFrom(key, "attributes");
     readNames(list, cat("attributes.", tag), policy.attributes[tag]);

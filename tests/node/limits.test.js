@@ -22,6 +22,7 @@ for (const [name, limitMib, args] of [
   ["seeds.txt", 32, [...SANITIZER, "--seeds=seeds.txt"]],
   ["words.dict", 32, [...SANITIZER, "--dict=words.dict"]],
   ["README.md", 64, CASES],
+  ["cases/a.md", 64, CASES],
 ]) {
   test(`${name} is refused past ${limitMib} MiB`, () =>
     assertRefused(
@@ -42,6 +43,13 @@ for (const args of [
       cwd: folder({ "a.css": "a{}", "deep.json": nested("[", "", "]", 100_000) }),
     }));
 }
+
+test("a policy with attributes for too many tags is refused", () => {
+  const tags = Array.from({ length: 50_000 }, (_, index) => [`a${index}`, ["b"]]);
+  return assertRefused([...SANITIZER, "--policy=a.json"], /a\.json: .* limit of 5000 tags/, {
+    cwd: folder({ "a.json": JSON.stringify({ attributes: Object.fromEntries(tags) }) }),
+  });
+});
 
 test("more than a million seeds are refused", () =>
   assertRefused([...SANITIZER, "--seeds=a.txt"], /a\.txt: .* limit of 1000000 seeds/, {
