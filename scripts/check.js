@@ -32,7 +32,9 @@ async function clangTidy() {
   fs.mkdirSync(folder, { recursive: true });
   /** @type {{ file: string, command: string }[]} */
   const database = JSON.parse(fs.readFileSync(`${cmakeFolder}/compile_commands.json`, "utf8"));
-  const units = database.filter(({ file }) => /\.cc$|\/Unity\//.test(file));
+  const units = database.filter(
+    ({ file, command }) => /\.cc$|\/Unity\//.test(file) && !command.includes("engine-sanitized.dir"),
+  );
   // Clang cannot read GCC's precompiled headers.
   for (const unit of units)
     unit.command = unit.command.replace(/ -include .*?cmake_pch\.hxx"?/, "");
@@ -88,7 +90,7 @@ if (!fix) {
   lintWorkflows();
   const clippy = ["--quiet", "--locked", "--ignore-rust-version", "--target-dir=build/clippy"];
   run("cargo", ["clippy", ...manifest, ...clippy, "--", "--deny=warnings"]);
-  build(["all", "engine-tests"]);
+  build(["all", "engine-tests", "harnesses"]);
   run(npmProgram("tsc"), []);
   await clangTidy();
   if (!process.exitCode) console.log("All checks passed.");

@@ -238,7 +238,8 @@ size_t checkReadme(const Repository& repository, const std::map<std::string, Fil
   return ReadmeCheck(repository, cases, report).run();
 }
 
-std::string withRow(std::string_view readme, const ReadmeRow& row) {
+std::string withRows(std::string_view readme, std::span<const ReadmeRow> rows) {
+  const ReadmeRow& row = rows.front();
   const std::string text = withUnixNewlines(readme);
   const MarkdownDocument document(text);
   const Section* section = document.section(sectionTitle(row.priority));
@@ -250,14 +251,18 @@ std::string withRow(std::string_view readme, const ReadmeRow& row) {
   for (const Result& result : row.results) titles.emplace_back(markdown::toolTitle(result.tool));
   titles.emplace_back("Parser notes");
   std::string added = cat(section != nullptr ? "" : cat("\n## ", sectionTitle(row.priority), '\n'),
-                          '\n', markdown::tableHead(titles), writeRow({{0, titles}}, row));
+                          '\n', markdown::tableHead(titles));
+  const Table fresh{{0, titles}};
+  const Table* home = &fresh;
   bool isInFence = document.endsInFence && (section == nullptr || section->endLine == lines.size());
-  for (const Table& table : section != nullptr ? section->tables : std::vector<Table>()) {
+  for (const Table& table : section != nullptr ? std::span(section->tables) : std::span<const Table>()) {
     if (!canHold(table, row.results)) continue;
+    home = &table;
     line = table.endLine;
-    added = writeRow(table, row);
+    added.clear();
     isInFence = false;
   }
+  for (const ReadmeRow& each : rows) added += writeRow(*home, each);
   if (isInFence) throw Error("the README ends in a code block that is not closed");
   const std::string out = cat(join(std::span(lines).first(line), "\n"), '\n', added,
                               join(std::span(lines).subspan(line), "\n"));

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -45,10 +46,10 @@ struct ReadmeRow {
   Results results;
 };
 
-// The README with the row added to its priority's table, in that table's own columns. Adds the
-// section and the table if they are missing, and changes nothing else. Throws an Error if
-// the row would be lost in an unclosed code block.
-std::string withRow(std::string_view readme, const ReadmeRow& row);
+// The README with these rows, which have one priority, added to its table in that table's own
+// columns. Adds the section and the table if they are missing, and changes nothing else. Throws an
+// Error if the rows would be lost in an unclosed code block.
+std::string withRows(std::string_view readme, std::span<const ReadmeRow> rows);
 
 // "OXC-001: Foo" gives "oxc-001-foo".
 std::string slugOf(std::string_view text);

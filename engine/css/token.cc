@@ -280,4 +280,10 @@ double numericValue(std::string_view source, const Token& token) {
   return std::strtod(digits.c_str(), nullptr);
 }
 
+bool isHexColor(std::string_view digits) {
+  const size_t count = digits.size();
+  return (count == 3 || count == 4 || count == 6 || count == 8) &&
+         std::ranges::all_of(digits, isHexDigit);
+}
+
 }  // namespace fuzzer::css

@@ -69,5 +69,7 @@ std::vector<Token> tokenize(std::string_view source);
 std::string decodeValue(std::string_view source, const Token& token);
 // The value of a numeric token; infinite if it is too large for a double.
 double numericValue(std::string_view source, const Token& token);
+// Whether the value of a hash token is a colour.
+bool isHexColor(std::string_view digits);
 
 }  // namespace fuzzer::css

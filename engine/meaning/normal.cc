@@ -17,12 +17,6 @@ using css::Range;
 using css::Tree;
 using enum css::TokenKind;
 
-bool isHexColour(std::string_view name) {
-  const size_t size = name.size();
-  return (size == 3 || size == 4 || size == 6 || size == 8) &&
-         std::ranges::all_of(name, isHexDigit);
-}
-
 // The first token that may make a custom property's value invalid, or css::kNone.
 uint32_t findObstacle(const Tree& tree, Range value) {
   for (uint32_t at = value.begin; at < value.end; ++at) {
@@ -150,7 +144,7 @@ void Normalizer::readHash(Atom& atom) const {
     isId = frame_.opener == css::kNone ? frame_.integers == Integers::kNo
                                        : hasStandardName(tree_, frame_.opener, "element");
   }
-  atom.isCaseless = !isId && isHexColour(atom.name);
+  atom.isCaseless = !isId && css::isHexColor(atom.name);
   // `#\31 a` is an id selector, and `#1a` is none.
   atom.number = isId && tree_[atom.tokens.begin].isId ? 1 : 0;
 }

@@ -130,7 +130,7 @@ Difference wrongEnd(const Tree& tree, const Item& item, const Entry& entry) {
 std::optional<Difference> misparse(const Tree& tree, std::string_view outline) {
   if (!outline.starts_with('b') && !outline.starts_with('u')) return std::nullopt;
   // Tools disagree on whether a byte order mark counts in an offset.
-  if (tree.source().starts_with("\uFEFF")) return std::nullopt;
+  if (tree.source().starts_with(kBom)) return std::nullopt;
   auto entries = readEntries(outline.substr(1));
   if (!entries) return std::nullopt;
   if (outline.starts_with('u')) convertUnitsToBytes(tree.source(), *entries);

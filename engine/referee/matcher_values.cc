@@ -11,12 +11,6 @@ namespace {
 
 using enum css::TokenKind;
 
-bool isHexColor(std::string_view digits) {
-  const size_t count = digits.size();
-  return (count == 3 || count == 4 || count == 6 || count == 8) &&
-         std::ranges::all_of(digits, isHexDigit);
-}
-
 // Outside custom properties, a {} block must be the whole value.
 bool mixesInBlock(const Terms& terms, Range value) {
   for (Position at = value.begin; at < value.end; at = terms[at].next) {
@@ -100,7 +94,7 @@ void Matcher::matchPrimitive(const Traits& traits, Position at) {
       if (term.kind == kIdent && term.name.starts_with("--")) accept(term.next);
       break;
     case Primitive::kHexColor:
-      if (term.kind == kHash && isHexColor(term.name)) accept(term.next);
+      if (term.kind == kHash && css::isHexColor(term.name)) accept(term.next);
       break;
     case Primitive::kZero:
       if (term.kind == kNumber && tree.number(at) == 0) accept(term.next);

@@ -43,9 +43,9 @@ TEST(Readme, FindsNoFileUnderAnImpossibleName) {
 TEST(Readme, AddsNoRowInsideACodeBlock) {
   const ReadmeRow row{"OXC-001", "high", "cases/high/a.css", "A", {{.tool = "postcss"}}};
   const std::string readme = "## High Priority\n\n```css\na{}\n";
-  EXPECT_THROW(withRow(readme, row), Error);
-  EXPECT_THROW(withRow("~~~", row), Error);
-  EXPECT_EQ(MarkdownDocument(withRow(readme + "```\n## Other\n```", row)).links.size(), 1U);
+  EXPECT_THROW(withRows(readme, {&row, 1}), Error);
+  EXPECT_THROW(withRows("~~~", {&row, 1}), Error);
+  EXPECT_EQ(MarkdownDocument(withRows(readme + "```\n## Other\n```", {&row, 1})).links.size(), 1U);
 }
 
 }  // namespace

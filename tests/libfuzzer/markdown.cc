@@ -50,7 +50,8 @@ void checkAsReadme(std::string_view text) {
   require(links > 0 || !report.passed(), "a README without the case fails");
 
   const std::string added = unlessRefused([&] {
-                              return withRow(text, {"OXC-001", "high", kCase, "A", results});
+                              const ReadmeRow row{"OXC-001", "high", kCase, "A", results};
+ return withRows(text, {&row, 1});
                             }).value_or("");
   const auto countIn = [](std::string_view readme) {
     return std::ranges::count(MarkdownDocument(readme).links, kCase, &MarkdownLink::target);
