@@ -67,9 +67,8 @@ function(add_engine target)
 endfunction()
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cc)
 add_engine(engine ${engine_sources})
-# These bring names into scope that mean something else to their neighbours.
-file(GLOB referee_sources engine/referee/*.cc)
-set_source_files_properties(${referee_sources} engine/meaning/browser_judge.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# It brings names into scope that mean something else to its neighbours.
+set_source_files_properties(engine/meaning/browser_judge.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What the program reads at run time is always in build/, wherever CMake's own files are.
 set(products "${PROJECT_SOURCE_DIR}/build")

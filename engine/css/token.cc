@@ -1,5 +1,6 @@
 #include "engine/css/token.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "engine/base/text.h"

@@ -210,7 +210,7 @@ std::string Composer::keyword(const Definition& slot) {
     const bool looksUp = !current_->shorthands.empty() && random_.percent(70);
     const Property& owner = looksUp ? *random_.pick(current_->shorthands) : *current_;
     const Node* node = &nodes_[owner.definition->derivedWhole()];
-    for (size_t step = 0; step < kMostSteps && node->kind != kFunction; ++step) {
+    for (size_t step = 0; step < kMostSteps && node->kind != kCall; ++step) {
       if (node->kind == kKeyword && isLetter(node->text.front())) return std::string(node->text);
       if (node->kind == kReference) {
         const Definition& definition = library_.grammar.definition(*node);

@@ -87,10 +87,10 @@ void Deriver::deriveNode(const Node& node) {
     case kPunctuation:
       node.text == ":" ? out_.colon() : out_.semicolon();
       break;
-    case kComma:
+    case kSoftComma:
       out_.comma();
       break;
-    case kWhitespace:
+    case kRequiredSpace:
       out_.setGap(CssWriter::Gap::kSpace);
       break;
     case kNumeric:
@@ -113,7 +113,7 @@ void Deriver::deriveNode(const Node& node) {
                      .allowsMath = true,
                      .target = context_.operand});
       break;
-    case kFunction:
+    case kCall:
       derive(nodes_.child(node, 0));
       out_.setGap(CssWriter::Gap::kNone);
       deriveBracketed("()", nodes_.child(node, 1));

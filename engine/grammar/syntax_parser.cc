@@ -152,14 +152,14 @@ class SyntaxParser {
     if (take("{")) return parseBlock("{}", "}");
     if (take("'['")) return parseBlock("[]", "']'");
     if (take("'")) return arena_.add({.kind = kLiteral, .text = takeUntil('\'')});
-    if (take(",")) return arena_.add({.kind = kComma});
-    if (take("_")) return arena_.add({.kind = kWhitespace});
+    if (take(",")) return arena_.add({.kind = kSoftComma});
+    if (take("_")) return arena_.add({.kind = kRequiredSpace});
     if (peek() == '/') return arena_.add({.kind = kLiteral, .text = advance(1)});
     if (peek() == ':' || peek() == ';')
       return arena_.add({.kind = kPunctuation, .text = advance(1)});
     const NodeId name = take("<") ? parseReference() : parseKeyword();
     if (!take("(")) return name;
-    return arena_.add({.kind = kFunction}, std::array{name, parseUpTo(")")});
+    return arena_.add({.kind = kCall}, std::array{name, parseUpTo(")")});
   }
 
   NodeId parseKeyword() {

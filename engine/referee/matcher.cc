@@ -154,10 +154,10 @@ void Matcher::matchNode(NodeId id, Position at) {
         accept(term.next);
       }
       break;
-    case kComma:
+    case kSoftComma:
       matchComma(at);
       break;
-    case kWhitespace:
+    case kRequiredSpace:
       if (term.followsSpace) ends_.push_back(at);
       break;
     case kNumeric:
@@ -184,7 +184,7 @@ void Matcher::matchNode(NodeId id, Position at) {
       break;
     case kOperand:  // Only samples have these.
       break;
-    case kFunction:
+    case kCall:
     case kBlock:
       if (matchesBrackets(id, at)) accept(term.next);
       break;

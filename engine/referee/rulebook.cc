@@ -194,9 +194,9 @@ Opening Rulebook::openingOf(const Node& node) {
     case kPunctuation:
       if (isColon(node)) return startingWith({cueOf(TokenKind::kColon)});
       return orEmpty(startingWith({cueOf(node.text)}), node.kind == kPunctuation);
-    case kComma:
+    case kSoftComma:
       return orEmpty(startingWith({cueOf(TokenKind::kComma)}));
-    case kWhitespace:
+    case kRequiredSpace:
       return orEmpty({});
     case kNumeric:
       return startingWith({cueOf(TokenKind::kNumber), cueOf(TokenKind::kPercentage),
@@ -209,7 +209,7 @@ Opening Rulebook::openingOf(const Node& node) {
     case kOwnValue:
     case kOperand:
       return orEmpty(startingWithAnything());
-    case kFunction: {
+    case kCall: {
       Opening opening = survey(nodes.child(node));
       if (opening.cues[cueOf(TokenKind::kIdent)]) opening.cues.set(cueOf(TokenKind::kFunction));
       opening.cues.reset(cueOf(TokenKind::kIdent));
@@ -247,7 +247,7 @@ Opening Rulebook::openingOfSequence(const Node& node) {
       std::ranges::find_if_not(edges, [&](const Edge& e) { return isColon(nodes[e.child]); });
   if (name != edges.begin() && name != edges.end()) {
     const Node& named = nodes[name->child];
-    const Node& word = named.kind == kFunction ? nodes[nodes.child(named)] : named;
+    const Node& word = named.kind == kCall ? nodes[nodes.child(named)] : named;
     if (word.kind == kKeyword) return openingOf(word);
   }
   Opening opening{.canBeEmpty = true};

@@ -252,7 +252,7 @@ std::set<std::string_view> outerTypes(const grammar::Grammar& grammar, grammar::
       if (!isCaseless && types.insert(type.name).second && type.syntax != grammar::kNoNode)
         pending.push_back(type.syntax);
     }
-    if (node.kind == kFunction || node.kind == kBlock) continue;
+    if (node.kind == kCall || node.kind == kBlock) continue;
     for (const grammar::Edge& edge : grammar.nodes().edges(node)) pending.push_back(edge.child);
   }
   return types;
