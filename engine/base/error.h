@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cerrno>
+#include <new>
 #include <stdexcept>
 #include <system_error>
 
@@ -23,6 +24,11 @@ template <class... Parts>
 Error systemError(const Parts&... parts) {
   const std::string reason = std::generic_category().message(errno);
   return Error(parts..., ": ", reason);
+}
+
+// What to tell the user of any exception.
+inline const char* reasonOf(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
 }
 
 }  // namespace fuzzer

@@ -6,9 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/error.h"
 #include "engine/lanes/linux.h"
 
 namespace fuzzer {
+
+// Someone else has ended the program, which says nothing about it.
+struct ChildKilled : Error {
+  using Error::Error;
+};
 
 // A program that we talk to in lines, over its standard input and output. Reading also does the
 // writing, so that neither side can block the other.
@@ -26,9 +32,12 @@ class Child {
   void endInput() { inputEnds_ = true; }
   // Without its line ending. Nothing once the output has ended.
   std::optional<std::string> readLine();
+  // For the first answer of a Node program. Throws an Error if there is no sign of it in time.
+  void awaitBoot();
   // Whether `readLine` would find something without being asked anything.
   bool hasOutput() const;
   // Waits for the end. Nothing on success; else the captured errors, or how the program ended.
+  // Both throw ChildKilled.
   std::optional<std::string> finish();
   std::string describeEnd();
 

@@ -10,6 +10,8 @@ namespace fuzzer {
 namespace {
 
 constexpr size_t kCapacity = size_t{1} << 30;
+// More than a job of a campaign takes. What a rare one has touched beyond it is given back.
+constexpr size_t kResidentJournalBytes = size_t{16} << 20;
 
 }  // namespace
 
@@ -17,6 +19,12 @@ void SharedText::set(std::string_view text) {
   size = std::min(text.size(), bytes.size());
   while (size > 0 && size < text.size() && isContinuationByte(text[size])) --size;
   text.copy(bytes.data(), size);
+}
+
+int Setbacks::add(const JournalHeader& lane) {
+  const std::pair point(lane.job, lane.resultsEnd.load());
+  count_ = point == std::exchange(point_, point) ? count_ + 1 : 1;
+  return count_;
 }
 
 Journal Journal::create(std::string_view setup) {
@@ -38,9 +46,16 @@ size_t Journal::put(size_t position, std::string_view bytes) const {
 }
 
 void Journal::post(std::string_view job) const {
-  (*this)->resultsEnd = (*this)->jobEnd = put((*this)->setupEnd, job);
-  ++(*this)->job;
-  (*this)->state = JobState::kPosted;
+  JournalHeader& lane = **this;
+  const size_t used = sizeof lane + lane.replyEnd;
+  const size_t kept = ((sizeof lane + lane.setupEnd + job.size()) / kResidentJournalBytes + 1) *
+                      kResidentJournalBytes;
+  if (used > kept) memory_.release(kept, used);
+  lane.resultsEnd = lane.jobEnd = put(lane.setupEnd, job);
+  ++lane.job;
+  // A lane that is starting may fail at this very moment.
+  if (JobState before = lane.state; before != JobState::kFailed)
+    lane.state.compare_exchange_strong(before, JobState::kPosted);
 }
 
 void Journal::appendResult(std::string_view result) const {

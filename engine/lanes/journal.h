@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "engine/lanes/linux.h"
 
@@ -33,7 +34,7 @@ struct Casualty {
   size_t position = 0;  // Where the call's result is due in the journal.
   uint32_t deaths = 0;
   uint32_t missedDeadlines = 0;
-  uint32_t kills = 0;  // From outside.
+  uint32_t kills = 0;  // In a row, with none between the attempts.
   double durationMs = 0;
   SharedText message;
 };
@@ -65,6 +66,7 @@ struct JournalHeader {
   std::atomic<int> loadingAdapter = -1;
   Casualty casualty;
 
+  std::atomic<pid_t> keeper = 0;
   std::atomic<pid_t> worker = 0;
   std::atomic<pid_t> spare = 0;
   std::atomic<pid_t> group = 0;  // Of the worker, its spare and their children.
@@ -74,12 +76,28 @@ struct JournalHeader {
   LaneStats stats;
 };
 
+// Counts setbacks, until the lane gets any further.
+class Setbacks {
+ public:
+  // Returns how many there have been at this point of this job.
+  int add(const JournalHeader& lane);
+
+ private:
+  std::pair<uint64_t, size_t> point_;
+  int count_ = 0;
+};
+
+// So many setbacks end a run, which would otherwise never end.
+inline constexpr int kMaxDeathsWithoutProgress = 5;
+inline constexpr int kMaxKillsWithoutProgress = 100;
+
 class Journal {
  public:
   static Journal create(std::string_view setup);
   explicit Journal(int id) : memory_(id) {}
 
   int id() const { return memory_.id(); }
+  JournalHeader& operator*() const { return *operator->(); }
   JournalHeader* operator->() const { return reinterpret_cast<JournalHeader*>(memory_.data()); }
 
   std::string_view setup() const { return bytes(0, (*this)->setupEnd); }

@@ -16,5 +16,7 @@ inline constexpr int kWakeSignal = SIGURG;
 // Keeps the lane until the supervisor hangs up, then ends all of the lane's processes and exits.
 // Returns only in a forked child, which is to be the worker.
 void keepLane(const Journal& journal, const LaneSetup& setup);
+// For a process that has become the worker, so that no lane ever has two.
+void dieWithKeeper(const Journal& journal);
 
 }  // namespace fuzzer

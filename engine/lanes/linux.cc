@@ -1,6 +1,7 @@
 #include "engine/lanes/linux.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -17,6 +18,7 @@
 #include <ctime>
 #include <fstream>
 
+#include "engine/base/clock.h"
 #include "engine/base/error.h"
 
 namespace fuzzer::os {
@@ -59,6 +61,10 @@ SharedMemory::SharedMemory(int id) : id_(id), data_(static_cast<char*>(shmat(id,
 
 SharedMemory::~SharedMemory() {
   if (data_ != nullptr) shmdt(data_);
+}
+
+void SharedMemory::release(size_t begin, size_t end) const {
+  madvise(data_ + begin, end - begin, MADV_REMOVE);
 }
 
 Pipe::Pipe() {
@@ -121,6 +127,18 @@ int reap(pid_t child) {
   return status;
 }
 
+int reapOrKill(pid_t child, double patienceMs) {
+  const Descriptor ending = watchProcess(child);
+  for (const Stopwatch waited; waited.milliseconds() < patienceMs;) {
+    if (int status = 0; waitpid(child, &status, WNOHANG) != 0) return status;
+    kill(child, SIGCONT);
+    pollfd watched{ending.get(), POLLIN, 0};
+    poll(&watched, 1, 10);
+  }
+  kill(child, SIGKILL);
+  return reap(child);
+}
+
 std::string describeExit(int waitStatus) {
   if (!WIFSIGNALED(waitStatus)) return cat("exit code ", WEXITSTATUS(waitStatus));
   const char* name = sigabbrev_np(WTERMSIG(waitStatus));
@@ -130,11 +148,27 @@ std::string describeExit(int waitStatus) {
 std::string lastWords(int pipe) {
   std::array<char, 2048> said{};
   const ssize_t size = read(pipe, said.data(), said.size());
-  return std::string(trim({said.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))}));
+  const std::string_view words(said.data(), std::max<ssize_t>(size, 0));
+  // Node's own frames tell a user nothing.
+  return std::string(trim(words.substr(0, words.find("----- Native stack trace"))));
 }
 
 Descriptor watchProcess(pid_t process) {
   return Descriptor(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
+}
+
+std::vector<pid_t> processesUsing(const fs::path& folder) {
+  const std::string option = cat('=', folder.string(), '/');
+  std::vector<pid_t> users;
+  std::error_code error;
+  for (fs::directory_iterator each("/proc", error), end; each != end; each.increment(error)) {
+    const std::string name = each->path().filename();
+    if (!isDigit(name.front())) continue;
+    std::string command;
+    std::getline(std::ifstream(each->path() / "cmdline"), command);
+    if (contains(command, option)) users.push_back(std::stoi(name));
+  }
+  return users;
 }
 
 pid_t forkWithAllMemory() {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,8 @@ class SharedMemory {
 
   int id() const { return id_; }
   char* data() const { return data_; }
+  // Gives whole pages back to the system. They then read as zeros.
+  void release(size_t begin, size_t end) const;
 
  private:
   int id_;
@@ -47,16 +50,23 @@ struct Spawn {
   bool leadsGroup = false;  // In a process group of its own, out of reach of Ctrl-C.
 };
 
+// Node hangs as it boots if it is refused its threads.
+inline constexpr double kBootPatienceMs = 20'000;
+
 // Starts a program with default signal handling, without copying this process.
 pid_t spawn(const Spawn& what);
 // Waits for a child to end, and returns its wait status.
 int reap(pid_t child);
+// Likewise for one that has been told to end. It is woken if stopped, and killed if it lingers.
+int reapOrKill(pid_t child, double patienceMs);
 // "exit code 3" or "SIGSEGV".
 std::string describeExit(int waitStatus);
 // What a process that has ended left in a pipe that does not block, trimmed.
 std::string lastWords(int pipe);
-// Becomes readable when the process ends.
+// Becomes readable when the process ends. Empty before Linux 5.3.
 Descriptor watchProcess(pid_t process);
+// The processes with an option `NAME=PATH` whose path is below this folder.
+std::vector<pid_t> processesUsing(const fs::path& folder);
 
 // `fork`, with the pages that V8 has marked as not to be inherited.
 pid_t forkWithAllMemory();

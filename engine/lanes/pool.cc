@@ -7,10 +7,19 @@
 #include <algorithm>
 #include <csignal>
 
+#include "engine/base/clock.h"
 #include "engine/base/error.h"
 #include "engine/base/wire.h"
+#include "engine/lanes/shortage.h"
+#include "engine/lanes/signals.h"
 
 namespace fuzzer {
+namespace {
+
+constexpr double kKeeperEndsWithinMs = 10'000;
+constexpr double kNudgeKeeperEveryMs = 250;
+
+}  // namespace
 
 class LanePool::Lane {
  public:
@@ -21,7 +30,9 @@ class LanePool::Lane {
 
   ~Lane() {
     hangUp();
-    if (keeper_ != 0) os::reap(keeper_);
+    // One that is still booting has started nothing, and would notice only afterwards.
+    if (keeper_ != 0 && journal_->keeper != keeper_) kill(keeper_, SIGKILL);
+    if (keeper_ != 0) reapKeeper();
   }
 
   // The keeper sees this, ends the lane's other processes and exits.
@@ -38,6 +49,18 @@ class LanePool::Lane {
     ring(socket());
   }
 
+  // A keeper that someone has stopped would enforce no deadline.
+  void nudge() {
+    if (keeper_ == 0 || sinceNudge_.milliseconds() < kNudgeKeeperEveryMs) return;
+    sinceNudge_ = {};
+    kill(keeper_, SIGCONT);
+    // Counted and not timed, as the whole run may have been suspended.
+    if (journal_->keeper != keeper_ &&
+        ++nudgesInBoot_ * kNudgeKeeperEveryMs > os::kBootPatienceMs) {
+      throw Error("a lane hangs as it starts", noteOnLimits());
+    }
+  }
+
   void onRing() {
     const bool alive = awaitRing(socket());
     throwIfFailed();
@@ -49,19 +72,29 @@ class LanePool::Lane {
 
  private:
   void throwIfFailed() const {
-    if (journal_->state == JobState::kFailed) throw Error(journal_->failure.get());
+    if (journal_->state == JobState::kFailed) throw Error(journal_->failure.get(), noteOnLimits());
+  }
+
+  // Returns its wait status. One that did not exit by itself has left its group to us.
+  int reapKeeper() {
+    const int status = os::reapOrKill(std::exchange(keeper_, 0), kKeeperEndsWithinMs);
+    if (const pid_t group = journal_->group.exchange(0); group != 0 && status != 0)
+      kill(-group, SIGKILL);
+    return status;
   }
 
   // The job goes on from the journal.
   void restart() {
-    if (journal_->group != 0) kill(-journal_->group, SIGKILL);
-    const int status = os::reap(std::exchange(keeper_, 0));
-    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM)) {
+    const int status = reapKeeper();
+    // While Node boots, a signal from outside looks like a fault of its own.
+    const int limit = os::wasKilled(status) ? kMaxKillsWithoutProgress : kMaxDeathsWithoutProgress;
+    if (WIFSIGNALED(status) && restarts_.add(*journal_) < limit) {
       start();
       return;
     }
     const std::string said = os::lastWords(errors_.get());
-    throw Error("a lane ended with ", os::describeExit(status), said.empty() ? "" : ":\n", said);
+    throw Error("a lane ended with ", os::describeExit(status), said.empty() ? "" : ":\n", said,
+                noteOnLimits());
   }
 
   void start() {
@@ -78,6 +111,7 @@ class LanePool::Lane {
                          .environment = environment,
                          .descriptors = {-1, -1, errors.writeEnd.get(), theirs.get()},
                          .leadsGroup = true});
+    nudgesInBoot_ = 0;
     socket_ = std::move(ours);
     errors_ = std::move(errors.readEnd);
   }
@@ -88,6 +122,9 @@ class LanePool::Lane {
   pid_t keeper_ = 0;
   Descriptor socket_;
   Descriptor errors_;
+  Stopwatch sinceNudge_;
+  int nudgesInBoot_ = 0;
+  Setbacks restarts_;
   Reply reply_;  // Of the job that the lane is running.
 };
 
@@ -126,8 +163,12 @@ void LanePool::poll(int timeoutMs) {
   if (service_) service_->keepAlive();
   std::vector<pollfd> sockets;
   sockets.reserve(lanes_.size());
-  for (const auto& lane : lanes_) sockets.push_back({lane->socket(), POLLIN, 0});
-  if (::poll(sockets.data(), sockets.size(), timeoutMs) <= 0) return;
+  for (const auto& lane : lanes_) {
+    lane->nudge();
+    sockets.push_back({lane->socket(), POLLIN, 0});
+  }
+  if (::poll(sockets.data(), sockets.size(), timeoutMs) < 0 && errno != EINTR)
+    throw systemError("cannot wait for the lanes");
   for (size_t index = 0; index < sockets.size(); ++index) {
     if (sockets[index].revents != 0) lanes_[index]->onRing();
   }

@@ -10,14 +10,19 @@
 #include <csignal>
 #include <optional>
 
-#include "engine/base/clock.h"
 #include "engine/base/error.h"
 #include "engine/lanes/linux.h"
 
 namespace fuzzer {
 namespace {
 
-constexpr double kPatienceMs = 60'000;
+// A minute's worth. They are counted and not timed, as the whole run may be suspended meanwhile.
+constexpr int kConnectionAttempts = 12'000;
+constexpr int kConnectionPauseMicroseconds = 5000;
+constexpr double kServiceEndsWithinMs = 10'000;
+constexpr double kNudgeServiceEveryMs = 250;
+constexpr double kEarlyDeathMs = 5000;
+constexpr int kMaxEarlyDeaths = 20;
 
 Descriptor connectTo(const char* path) {
   Descriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
@@ -48,21 +53,39 @@ std::optional<std::string> exchange(int socket, std::string_view line) {
 }  // namespace
 
 Service::Service(ServiceSpec spec) : spec_(std::move(spec)) {
-  std::string folder = fs::temp_directory_path() / "css-fuzzer-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) throw systemError("cannot create ", folder);
+  const char* variable = std::getenv("TMPDIR");
+  const fs::path parent =
+      fs::absolute(variable == nullptr || *variable == '\0' ? "/tmp" : variable);
+  std::string folder = parent / "css-fuzzer-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr)
+    throw systemError("cannot create a temporary folder in ", parent.string());
   address_ = fs::path(folder) / "socket";
-  if (address_.native().size() >= sizeof sockaddr_un().sun_path) {
-    fs::remove(folder);
-    throw Error(address_.string(), " is too long for a socket; set TMPDIR to a shorter path");
+  try {
+    if (address_.native().size() >= sizeof sockaddr_un().sun_path)
+      throw Error(address_.string(), " is too long for a socket; set TMPDIR to a shorter path");
+    start();
+  } catch (const Error&) {
+    removeFolder(0);
+    throw;
   }
-  start();
 }
 
 Service::~Service() {
   input_ = Descriptor();
-  if (pid_ != 0) os::reap(pid_);
+  removeFolder(pid_ == 0 ? 0 : os::reapOrKill(pid_, kServiceEndsWithinMs));
+}
+
+void Service::removeFolder(int waitStatus) const {
+  const fs::path folder = address_.parent_path();
+  // A program that died has left its browser, in a group of its own, to write there or to hang.
+  // Only what it started was given the folder, whose name is random.
+  for (const Stopwatch waited; WIFSIGNALED(waitStatus); usleep(20'000)) {
+    const std::vector<pid_t> orphans = os::processesUsing(folder);
+    if (orphans.empty() || waited.milliseconds() > kServiceEndsWithinMs) break;
+    for (const pid_t orphan : orphans) kill(getpgid(orphan) == orphan ? -orphan : orphan, SIGKILL);
+  }
   std::error_code ignored;
-  fs::remove_all(address_.parent_path(), ignored);
+  fs::remove_all(folder, ignored);
 }
 
 void Service::start() {
@@ -79,19 +102,26 @@ void Service::start() {
                     .leadsGroup = true});
   input_ = std::move(input.writeEnd);
   errors_ = std::move(errors.readEnd);
+  sinceStart_ = {};
 }
 
 void Service::keepAlive() {
+  if (pid_ == 0) return;
   int status = 0;
-  if (pid_ == 0 || waitpid(pid_, &status, WNOHANG) == 0) return;
+  if (waitpid(pid_, &status, WNOHANG) == 0) {
+    if (sinceNudge_.milliseconds() < kNudgeServiceEveryMs) return;
+    sinceNudge_ = {};
+    kill(pid_, SIGCONT);
+    return;
+  }
   pid_ = 0;
-  const bool wasKilled = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-  if (status != 0 && !wasKilled) {
+  earlyDeaths_ = sinceStart_.milliseconds() < kEarlyDeathMs ? earlyDeaths_ + 1 : 0;
+  removeFolder(status);
+  if ((status != 0 && !WIFSIGNALED(status)) || earlyDeaths_ >= kMaxEarlyDeaths) {
     throw Error(spec_.command.back(), " ended with ", os::describeExit(status), ":\n",
                 os::lastWords(errors_.get()));
   }
   const fs::path folder = address_.parent_path();
-  fs::remove_all(folder);
   if (mkdir(folder.c_str(), S_IRWXU) != 0) throw systemError("cannot create ", folder.string());
   start();
 }
@@ -100,7 +130,7 @@ std::string ServiceClient::ask(std::string_view request) {
   const char* address = std::getenv(kServiceVariable);
   if (address == nullptr) throw Error("internal error: this lane has no service");
   const std::string line = cat(request, '\n');
-  for (const Stopwatch waited; waited.milliseconds() < kPatienceMs; usleep(5000)) {
+  for (int left = kConnectionAttempts; left > 0; --left, usleep(kConnectionPauseMicroseconds)) {
     if (!socket_) socket_ = connectTo(address);
     if (!socket_) continue;
     if (auto answer = exchange(socket_.get(), line)) return std::move(*answer);

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/base/clock.h"
 #include "engine/base/files.h"
 #include "engine/lanes/setup.h"
 
@@ -22,17 +23,22 @@ class Service {
   ~Service();
 
   const fs::path& address() const { return address_; }
-  // Starts the program again if it was killed. Throws an Error if it gave up by itself.
+  // Starts the program again if it was killed, and wakes it if it was stopped. Throws an Error if
+  // it gave up by itself, or keeps dying.
   void keepAlive();
 
  private:
   void start();
+  void removeFolder(int waitStatus) const;
 
   ServiceSpec spec_;
   fs::path address_;
   pid_t pid_ = 0;
   Descriptor input_;
   Descriptor errors_;
+  Stopwatch sinceStart_;
+  Stopwatch sinceNudge_;
+  int earlyDeaths_ = 0;  // In a row.
 };
 
 // A lane's side.

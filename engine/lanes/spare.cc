@@ -46,10 +46,10 @@ bool SpareKeeping::renew() const {
   }
   os::signalOnOrphaning(kWakeSignal);
   while (journal_->worker != getpid()) {
-    if (const pid_t now = getppid(); now != parent && now != keeper_) _exit(0);
+    if (const pid_t now = getppid(); now != parent && now != journal_->keeper) _exit(0);
     sigwaitinfo(&wake, nullptr);
   }
-  os::signalOnOrphaning(SIGKILL);
+  dieWithKeeper(journal_);
   return true;
 }
 

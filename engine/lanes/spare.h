@@ -18,7 +18,6 @@ class SpareKeeping {
 
  private:
   const Journal& journal_;
-  pid_t keeper_ = getppid();
   double ownToolMs_ = 0;  // How warm this process is: its work, and that of its ancestors.
 };
 

@@ -3,14 +3,19 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 #include "engine/base/clock.h"
 #include "engine/base/error.h"
 #include "engine/base/wire.h"
+#include "engine/lanes/child.h"
 #include "engine/lanes/journal.h"
 #include "engine/lanes/keeper.h"
 #include "engine/lanes/service.h"
+#include "engine/lanes/shortage.h"
+#include "engine/lanes/signals.h"
 #include "engine/lanes/spare.h"
 
 namespace fuzzer {
@@ -21,7 +26,8 @@ constexpr double kShortCpuDeadlineMs = 25;
 constexpr double kShortWallDeadlineMs = 250;
 // Prettier, the slowest of our tools, needs a fifth of this on real stylesheets.
 constexpr double kDeadlineMsPerByte = 0.01;
-// The kernel's out-of-memory killer looks like any kill from outside, except that it comes back.
+// A tool that kills itself, or takes all memory, looks like any kill from outside, except that it
+// comes back in each attempt and in no pause between them.
 constexpr uint32_t kKillsThatMakeACrash = 10;
 constexpr size_t kLeakAllowance = size_t{1} << 30;
 
@@ -89,6 +95,7 @@ class Worker final : public Runner {
 
   void serve(const JobHandler& handle) {
     memoryLimit_ = os::residentBytes() + kLeakAllowance;
+    hadRoom_ = hasRoomFor(2 * fairMemoryFor(0));
     for (;;) {
       // Also for the sake of a predecessor that died between answering and ringing.
       ring(kLaneSocket);
@@ -155,7 +162,14 @@ class Worker final : public Runner {
     nextMemoryCheckMs_ = journal_->stats.toolMs + 100;
     const size_t resident = os::residentBytes();
     journal_->stats.peakResidentBytes = std::max(journal_->stats.peakResidentBytes, resident);
-    if (resident > memoryLimit_) kill(0, SIGKILL);
+    if (resident > memoryLimit_ || (hadRoom_ && !hasRoomFor(fairMemoryFor(0)))) kill(0, SIGKILL);
+  }
+
+  // Gives whoever kills from outside a better chance to do so between calls than in one.
+  void pauseIfKilledOften() const {
+    if (const Casualty* past = casualty(); past != nullptr && past->kills >= 2)
+      std::this_thread::sleep_for(
+          std::chrono::duration<double, std::milli>(4 * past->durationMs + 10));
   }
 
   double timeoutMs(const Call& call) const {
@@ -210,6 +224,7 @@ class Worker final : public Runner {
 
   Result attempt(const Call& call) {
     retireIfLeaking();
+    pauseIfKilledOften();
     beginCall(deadlineMs(call), forks_);
     const Stopwatch stopwatch;
     Result result = adapters_[call.adapter]->run(call.operation, call.source, call.options);
@@ -226,6 +241,11 @@ class Worker final : public Runner {
   Result record(const Call& call, Result result) {
     result.tool = setup_.adapters[call.adapter].name;
     result.operation = call.operation;
+    if (result.status == Status::kCrashed || result.status == Status::kTimedOut) {
+      if (const std::string lack = shortageBehind(result.message, call.source); !lack.empty())
+        throw Error(result.tool,
+                    " failed for want of resources, which is no bug of its own: ", lack);
+    }
     if (!call.keepsOutput) result.output.reset();
     append(checkOf(call), result);
     return result;
@@ -242,6 +262,7 @@ class Worker final : public Runner {
   size_t position_ = 0;  // Of the next call's result in the journal.
   std::string entry_;
   size_t memoryLimit_ = 0;
+  bool hadRoom_ = false;
   double nextMemoryCheckMs_ = 0;
 };
 
@@ -253,17 +274,21 @@ void runLane(LaneHost& host, MakeJobHandler makeJobHandler) {
   const Journal journal(std::stoi(variable));
   const auto setup = wire::decode<LaneSetup>(journal.setup());
   os::disableCoreDumps();
+  os::takeForeignSignalsAsKills();
   fcntl(kLaneSocket, F_SETFD, FD_CLOEXEC);
   try {
     if (!contains(variable, "worker")) {
       keepLane(journal, setup);
       host.afterFork();
     }
-    os::signalOnOrphaning(SIGKILL);
+    dieWithKeeper(journal);
     Worker worker(host, journal, setup);
     worker.serve(makeJobHandler(setup, worker.loadAdapters()));
+  } catch (const ChildKilled&) {
+    // The keeper then deals with it as with any other kill.
+    raise(SIGKILL);
   } catch (const std::exception& error) {
-    journal.fail(error.what());
+    journal.fail(reasonOf(error));
     ring(kLaneSocket);
     while (awaitRing(kLaneSocket)) {
     }

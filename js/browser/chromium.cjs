@@ -7,8 +7,12 @@ const { trialRunner } = require("./page-trials.cjs");
 
 const PATIENCE_MS = 5000;
 const PATIENCE_MS_PER_CHARACTER = 0.01;
-// Chromium keeps every name that it has seen, so a page is replaced after this many jobs.
+// Chromium keeps every name that it has seen, so a page is replaced after this many jobs, or at
+// this age.
 const JOBS_PER_PAGE = 200_000;
+const MS_PER_PAGE = 60_000;
+// For a browser that dies as it starts or works, which may be someone else's doing.
+const ATTEMPTS = 3;
 
 const FLAGS = [
   "--disable-gpu",
@@ -56,6 +60,8 @@ class PageLost extends Error {}
  * @property {import("playwright-core").Page} page
  * @property {import("playwright-core").CDPSession} session
  * @property {number} jobs
+ * @property {number} openedAt
+ * @property {boolean} hasCrashed
  */
 
 class Chromium {
@@ -93,7 +99,15 @@ class Chromium {
   async run(method, jobs) {
     if (this.#vacancies-- <= 0) await new Promise((resume) => this.#waiting.push(resume));
     try {
-      return await this.#runOnPage(await this.#started(), method, jobs);
+      for (let attempt = 1; ; attempt++) {
+        const context = await this.#started();
+        try {
+          return await this.#runOnPage(context, method, jobs);
+        } catch (error) {
+          if (context.browser()?.isConnected() || attempt === ATTEMPTS) throw error;
+          await this.#abandon(context);
+        }
+      }
     } finally {
       this.#vacancies++;
       this.#waiting.shift()?.();
@@ -107,7 +121,7 @@ class Chromium {
    */
   async #runOnPage(context, method, jobs) {
     const expression = `run("${method}", ${JSON.stringify(JSON.stringify(jobs))})`;
-    let tab = this.#idle.pop();
+    let tab = this.#takeIdle(context);
     try {
       tab ??= await within(3 * PATIENCE_MS, open(context));
       const { result } = await within(
@@ -116,8 +130,8 @@ class Chromium {
         tab.page,
       );
       const answers = JSON.parse(result.value);
-      if ((tab.jobs += jobs.length) < JOBS_PER_PAGE) this.#idle.push(tab);
-      else tab.page.close().catch(() => {});
+      tab.jobs += jobs.length;
+      this.#idle.push(tab);
       return answers;
     } catch {
       // A browser that cannot open or close a page is stuck itself.
@@ -127,9 +141,23 @@ class Chromium {
     }
   }
 
+  /**
+   * An idle page that is fit for work. Those that it passes over are closed.
+   * @param {Context} context
+   */
+  #takeIdle(context) {
+    for (let tab; (tab = this.#idle.pop()); tab.page.close().catch(() => {})) {
+      const isWorn = tab.jobs >= JOBS_PER_PAGE || performance.now() - tab.openedAt >= MS_PER_PAGE;
+      if (!isWorn && !tab.hasCrashed && tab.page.context() === context) return tab;
+    }
+    return undefined;
+  }
+
   /** @param {Context} context */
   async #abandon(context) {
-    if ((await this.#context?.catch(() => {})) !== context) return;
+    const current = this.#context;
+    // While we wait, another caller may abandon it and start the next.
+    if ((await current?.catch(() => {})) !== context || current !== this.#context) return;
     this.#context = undefined;
     this.#idle = [];
     // Playwright kills a browser that does not close when asked.
@@ -140,11 +168,24 @@ class Chromium {
   }
 
   #started() {
-    return (this.#context ??= this.#launch());
+    return (this.#context ??= this.#launchPatiently());
+  }
+
+  async #launchPatiently() {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#launch();
+      } catch (error) {
+        const { cause } = /** @type {Error} */ (error);
+        if (attempt === ATTEMPTS || Object(cause).name === "TimeoutError") throw error;
+      }
+    }
   }
 
   async #launch() {
     process.env.TMPDIR = this.#folder;
+    // Playwright asks for the home folder, which a container's user may not have.
+    process.env.HOME ??= this.#folder;
     const { chromium } = require("playwright-core");
     const isRoot = process.getuid?.() === 0;
     const launch = (/** @type {boolean} */ chromiumSandbox) =>
@@ -165,7 +206,9 @@ class Chromium {
         return launch(false);
       })
       .catch((error) => {
-        throw new Error(`${this.#executable} does not start: ${error.message.split("\n")[0]}`);
+        throw new Error(`${this.#executable} does not start: ${error.message.split("\n")[0]}`, {
+          cause: error,
+        });
       });
     const context = await browser.newContext({
       viewport: { width: 1000, height: 720 },
@@ -185,7 +228,10 @@ async function open(context) {
   const page = await context.newPage();
   await page.setContent(PAGE);
   await page.evaluate(SCRIPT);
-  return { page, session: await context.newCDPSession(page), jobs: 0 };
+  const session = await context.newCDPSession(page);
+  const tab = { page, session, jobs: 0, openedAt: performance.now(), hasCrashed: false };
+  page.on("crash", () => (tab.hasCrashed = true));
+  return tab;
 }
 
 /**
