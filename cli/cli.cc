@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include <fcntl.h>
+
 #include <csignal>
 
 #include "cli/arguments.h"
@@ -24,15 +26,26 @@ void requestStop(int signal) {
 void handleSignals() {
   struct sigaction action = {};
   action.sa_handler = requestStop;
-  action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+  // Without SA_RESTART, so that a write to a full pipe gives way.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction before = {};
     sigaction(signal, nullptr, &before);
     // `nohup` asks us to outlive the terminal.
     if (signal != SIGHUP || before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
   }
-  // A write past the limit on file sizes then fails with an error that we can report.
+  // A write past the limit on file sizes, or to a closed pipe, then fails with an error.
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+  // If our parent ignored it, we could not learn how a child has ended.
+  sigaction(SIGCHLD, nullptr, &action);
+  if (action.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
+}
+
+// Otherwise the next file or socket would take the place of a closed stream, and get its text.
+void fillClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
 }
 
 class TerminalOutput final : public Output {
@@ -56,27 +69,34 @@ class TerminalOutput final : public Output {
   size_t rows_ = 0;
 };
 
+// Returns the exit code.
+int carryOut(const Host& host, const Request& request, Terminal& terminal) {
+  if (request.command == nullptr) {
+    terminal.out(request.reply);
+    return 0;
+  }
+  const Options options(request.command->options, request.options);
+  TerminalOutput output(terminal, request);
+  try {
+    return request.command->run({host, options, output, stopRequested}) == Outcome::kDone ? 0 : 1;
+  } catch (const Interrupted&) {
+    return 128 + (stopSignal != 0 ? stopSignal.load() : SIGPIPE);
+  }
+}
+
 }  // namespace
 
 int run(const Host& host, const std::vector<std::string>& arguments) {
   handleSignals();
-  Terminal terminal;
+  fillClosedStreams();
+  Terminal terminal(stopRequested);
   try {
-    const Request request = parseArguments(arguments);
-    Outcome outcome = Outcome::kDone;
-    if (request.command == nullptr) {
-      terminal.out(request.reply);
-    } else {
-      const Options options(request.command->options, request.options);
-      TerminalOutput output(terminal, request);
-      outcome = request.command->run({host, options, output, stopRequested});
-    }
-    terminal.finish();
-    return outcome == Outcome::kDone ? 0 : 1;
-  } catch (const Interrupted&) {
-    return 128 + stopSignal;
+    const int code = carryOut(host, parseArguments(arguments), terminal);
+    // After a hang-up, it is no news that the terminal takes nothing.
+    if (code <= 128 || stopSignal == 0) terminal.finish();
+    return code;
   } catch (const std::exception& error) {
-    terminal.err(cat("css-fuzzer: ", error.what(), '\n'));
+    terminal.err(cat("css-fuzzer: ", reasonOf(error), '\n'));
     return 2;
   }
 }

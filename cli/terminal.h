@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <string>
 #include <string_view>
 
@@ -12,7 +14,8 @@ namespace fuzzer::cli {
 // The standard streams, and a status line that stays below them on a terminal.
 class Terminal {
  public:
-  Terminal() = default;
+  // Sets `stop` when what it writes is lost. Once that is set, it waits only briefly for a reader.
+  explicit Terminal(std::atomic<bool>& stop) : stop_(stop) {}
   Terminal(const Terminal&) = delete;
   ~Terminal();
 
@@ -28,12 +31,16 @@ class Terminal {
  private:
   void append(std::string_view text);
   void flush();
+  // Returns zero, or the `errno` of the failure.
+  int send(int stream, std::string_view text);
   void clearStatus();
 
+  std::atomic<bool>& stop_;
   bool outIsTerminal_ = isatty(STDOUT_FILENO) != 0;
   bool errIsTerminal_ = isatty(STDERR_FILENO) != 0;
   bool showsStatus_ = false;
   int writeError_ = 0;
+  std::array<bool, 3> isStalled_{};  // By descriptor.
   std::string pending_;
   Stopwatch sinceFlush_;
 };

@@ -3,9 +3,12 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <random>
 
 #include "adapters/rust/css_fuzzer_rust.h"
 #include "engine/base/error.h"
@@ -13,15 +16,13 @@
 namespace fuzzer {
 namespace {
 
-// Writes `path`, and blames `shownPath` for a failure.
-void writeFile(const fs::path& path, int flags, std::string_view bytes, const fs::path& shownPath) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags,
-                             isKeptToOwner(path.parent_path()) ? 0600 : 0666));
-  if (file && writeAll(file.get(), bytes)) return;
-  const int cause = errno;
-  if (file && (flags & O_CREAT) != 0) unlink(path.c_str());
-  errno = cause;
-  throw systemError("cannot write ", shownPath.string());
+constexpr std::string_view kDraftPrefix = ".css-fuzzer-draft-";
+
+// No two drafts share one, in whichever thread or process.
+fs::path interimNameFor(const fs::path& path) {
+  static std::atomic<uint64_t> drafts;
+  static const auto kToken = std::random_device()();
+  return path.parent_path() / cat(kDraftPrefix, getpid(), '-', kToken, '-', drafts++);
 }
 
 }  // namespace
@@ -30,6 +31,7 @@ std::string readAll(int fd, std::string_view name, size_t maxBytes) {
   std::string bytes;
   std::array<char, 1 << 16> chunk;
   while (const ssize_t count = read(fd, chunk.data(), chunk.size())) {
+    if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw systemError("cannot read ", name);
     bytes.append(chunk.data(), count);
     if (bytes.size() > maxBytes) {
@@ -65,22 +67,94 @@ bool writeAll(int fd, std::string_view bytes) {
   return true;
 }
 
-void createFile(const fs::path& path, std::string_view bytes) {
-  writeFile(path, O_CREAT | O_EXCL, bytes, path);
+Draft::Draft(fs::path path, std::string_view bytes) : path_(std::move(path)) {
+  // A file without a name can get one only by way of /proc.
+  static const bool kHasProc = access("/proc/self/fd", X_OK) == 0;
+  const fs::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
+  const mode_t mode = isKeptToOwner(path_.parent_path()) ? 0600 : 0666;
+  if (kHasProc) file_ = Descriptor(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+  if (!file_) {
+    interim_ = interimNameFor(path_);
+    file_ = Descriptor(open(interim_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
+  }
+  // A network file system may tell of a full disk only when the file is closed.
+  if (file_ && writeAll(file_.get(), bytes) && (interim_.empty() || close(dup(file_.get())) == 0))
+    return;
+  const int cause = errno;
+  if (!interim_.empty()) unlink(interim_.c_str());
+  errno = cause;
+  throw systemError("cannot write ", path_.string());
+}
+
+Draft Draft::over(const fs::path& path, std::string_view bytes) {
+  std::error_code error;
+  return {fs::is_symlink(path, error) && fs::exists(path, error) ? fs::canonical(path) : path,
+          bytes};
+}
+
+Draft::~Draft() {
+  if (!interim_.empty()) unlink(interim_.c_str());
+}
+
+bool Draft::linkAs(const fs::path& name) const {
+  if (!interim_.empty()) return link(interim_.c_str(), name.c_str()) == 0;
+  return linkat(AT_FDCWD, cat("/proc/self/fd/", file_.get()).c_str(), AT_FDCWD, name.c_str(),
+                AT_SYMLINK_FOLLOW) == 0;
+}
+
+void Draft::create() {
+  if (linkAs(path_)) return;
+  // The file system may have no hard links. Linux says EEXIST before it says that.
+  if (errno == EEXIST || interim_.empty()) throw systemError("cannot write ", path_.string());
+  replace();
+}
+
+void Draft::replace() {
+  if (struct stat old{}; stat(path_.c_str(), &old) == 0 && !isKeptToOwner(path_.parent_path()))
+    fchmod(file_.get(), old.st_mode & ACCESSPERMS);
+  if (interim_.empty()) {
+    fs::path name = interimNameFor(path_);
+    if (!linkAs(name)) throw systemError("cannot write ", path_.string());
+    interim_ = std::move(name);
+  }
+  if (rename(interim_.c_str(), path_.c_str()) != 0)
+    throw systemError("cannot write ", path_.string());
+  interim_.clear();
+}
+
+void removeDrafts(const fs::path& folder) {
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().filename().string().starts_with(kDraftPrefix)) unlink(entry.path().c_str());
+  }
+}
+
+void createFile(const fs::path& path, std::string_view bytes) { Draft(path, bytes).create(); }
+
+void createPair(const fs::path& first, std::string_view firstBytes, const fs::path& second,
+                std::string_view secondBytes) {
+  Draft one(first, firstBytes);
+  Draft other(second, secondBytes);
+  one.create();
+  try {
+    other.create();
+  } catch (const Error&) {
+    unlink(first.c_str());
+    throw;
+  }
 }
 
 void replaceFile(const fs::path& path, std::string_view bytes) {
   std::error_code error;
   // Renaming over a device or a pipe, such as /dev/stdout, would replace the node itself.
   if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
-    writeFile(path, 0, bytes, path);
+    const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!device || !writeAll(device.get(), bytes))
+      throw systemError("cannot write ", path.string());
     return;
   }
-  const fs::path target = fs::exists(path, error) ? fs::canonical(path) : path;
-  if (target.has_parent_path()) createFolders(target.parent_path());
-  const fs::path draft = cat(target.string(), '.', getpid(), ".tmp");
-  writeFile(draft, O_CREAT | O_TRUNC, bytes, path);
-  if (rename(draft.c_str(), target.c_str()) != 0) throw systemError("cannot write ", path.string());
+  if (path.has_parent_path()) createFolders(path.parent_path());
+  Draft::over(path, bytes).replace();
 }
 
 void createFolders(const fs::path& path) {
@@ -103,13 +177,12 @@ void keepToOwner(const fs::path& folder) {
   fs::permissions(folder, fs::perms::owner_all);
 }
 
-Descriptor lockFolder(const fs::path& path, bool waits) {
+Descriptor lockFolder(const fs::path& path) {
   Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!folder || access(path.c_str(), W_OK | X_OK) != 0)
     throw systemError("cannot write to ", path.string());
   // A file system without locks is no reason to refuse.
-  if (flock(folder.get(), LOCK_EX | (waits ? 0 : LOCK_NB)) != 0 && errno == EWOULDBLOCK)
-    return Descriptor();
+  if (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return Descriptor();
   return folder;
 }
 

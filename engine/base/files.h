@@ -43,8 +43,37 @@ std::string readText(const fs::path& path, size_t maxBytes = kMaxFileBytes);
 
 // False, with `errno` set, if not all of `bytes` could be written.
 bool writeAll(int fd, std::string_view bytes);
-// Fails if the file exists. Leaves nothing behind on failure.
+
+// A file that is written whole before it gets its name, so that no failure or kill leaves a part of
+// it. Until then it has no name at all, where the file system can do that.
+class Draft {
+ public:
+  Draft(fs::path path, std::string_view bytes);
+  // To replace a file, or what a link of that name leads to.
+  static Draft over(const fs::path& path, std::string_view bytes);
+  Draft(const Draft&) = delete;
+  ~Draft();
+
+  // One of these, once. The first fails if the file exists.
+  void create();
+  void replace();
+
+ private:
+  bool linkAs(const fs::path& name) const;
+
+  fs::path path_;
+  fs::path interim_;  // Its name meanwhile, if it has one.
+  Descriptor file_;
+};
+
+// Removes what killed processes have left of their drafts, in a folder that we have locked.
+void removeDrafts(const fs::path& folder);
+
+// Fails if the file exists.
 void createFile(const fs::path& path, std::string_view bytes);
+// Both or, on failure, neither. A kill can come only between two calls that name them.
+void createPair(const fs::path& first, std::string_view firstBytes, const fs::path& second,
+                std::string_view secondBytes);
 // Readers see the old file or the new one, whole. Creates missing folders.
 void replaceFile(const fs::path& path, std::string_view bytes);
 void createFolders(const fs::path& path);
@@ -54,8 +83,8 @@ void createFolders(const fs::path& path);
 void keepToOwner(const fs::path& folder);
 bool isKeptToOwner(const fs::path& folder);
 
-// Holds a writable folder against our other processes. Empty if one has it and `waits` is false.
-Descriptor lockFolder(const fs::path& path, bool waits);
+// Holds a writable folder against our other processes. Empty if one has it.
+Descriptor lockFolder(const fs::path& path);
 
 struct FoundFile {
   fs::path path;

@@ -19,6 +19,9 @@ constexpr uint64_t kMaxCasesInFlight = 200'000;
 // A batch is diagnosed with what was learned up to so many batches before it: always exactly that,
 // so that the number of lanes changes nothing. It is also how many can be diagnosed at once.
 constexpr size_t kDiagnosisLag = 4;
+// A campaign that runs for a time, however long, forgets its findings after so many. Meeting one
+// again then costs a diagnosis and a hit.
+constexpr size_t kMaxRememberedFindings = 250'000;
 
 // Each suspect costs a full timeout, as much as ten thousand cases do. The first of each tool is
 // always settled, and so is every one in a short run; the rest get a share of the lanes' time.
@@ -171,6 +174,7 @@ class Campaign {
       ++totals_.known;
       return false;
     }
+    if (plan_.timeMs > 0 && seen.size() >= kMaxRememberedFindings) seen.clear();
     const bool added = seen.insert(fingerprintOf(finding)).second;
     if (!added) ++totals_.duplicates;
     return added;

@@ -41,14 +41,14 @@ void concludeAnyway(const std::function<void()>& run, const std::function<void()
   } catch (const Interrupted&) {
     conclude();
     throw;
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     // The first error is the one to report: a full disk refuses the summary too.
     try {
       conclude();
-    } catch (const Error&) {
-      throw error;
+    } catch (const std::exception&) {
+      throw Error(reasonOf(error));
     }
-    throw;
+    throw Error(reasonOf(error));
   }
 }
 

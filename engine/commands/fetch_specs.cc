@@ -45,6 +45,8 @@ class Fetch {
         throw Error("--slugs takes names such as css-color-5, not \"", slug, '"');
     }
     createFolders(out_);
+    lock_ = lockFolder(out_);
+    if (!lock_) throw Error("another run is writing to ", out_.string());
   }
 
   void run() {
@@ -60,11 +62,15 @@ class Fetch {
     // A partial fetch goes beside a good corpus, and leaves its index and pages as they are.
     const bool setAside = failures > 0 && holdsGoodCorpus(out_ / specs::kCorpusFile);
     const fs::path folder = setAside ? out_ / "partial" : out_;
+    createFolders(folder);
+    // A full disk must not leave the new corpus with the old index.
+    Draft corpusFile = Draft::over(folder / specs::kCorpusFile, jsonDocument(corpus));
+    Draft indexFile = Draft::over(folder / specs::kIndexFile, jsonDocument(index_));
     for (const auto& [slug, page] : pages_) {
       if (page.error.empty()) replaceFile(folder / "raw" / (slug + ".html"), page.html);
     }
-    replaceFile(folder / specs::kCorpusFile, jsonDocument(corpus));
-    replaceFile(folder / specs::kIndexFile, jsonDocument(index_));
+    corpusFile.replace();
+    indexFile.replace();
     if (setAside)
       call_.output.note(cat("Kept the complete corpus in ", out_.string(),
                             "; the partial one is in ", folder.string(), '.'));
@@ -167,6 +173,7 @@ class Fetch {
   const Invocation& call_;
   specs::Policy policy_;
   fs::path out_;
+  Descriptor lock_;
   std::string indexUrl_;
   Json index_;
   Slugs listed_;

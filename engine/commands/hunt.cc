@@ -89,7 +89,7 @@ Outcome hunt(const Invocation& call) {
       publisher.showProgress("ms", static_cast<uint64_t>(totals.elapsedMs),
                              static_cast<uint64_t>(plan.untilMs));
     };
-    runHunt(plan, court.lanes, {[&] { publisher.save(); }, onProgress}, totals);
+    runHunt(plan, court.lanes, onProgress, totals);
   });
 }
 

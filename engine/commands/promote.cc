@@ -30,14 +30,17 @@ std::string triageNote(const archive::StoredFinding& stored, const Observation& 
 // A cases repository, open for adding to.
 class Filing {
  public:
-  explicit Filing(const Options& options)
+  Filing(const Options& options, const std::atomic<bool>& stop)
       : repository_(options.text("cases-dir"), options.has("readme") ? options.text("readme") : ""),
         priority_(lowercase(options.text("priority"))) {
     if (std::ranges::count(archive::kPriorities, priority_) == 0) {
       throw Error("--priority must be high, medium or low, not \"", options.text("priority"), '"');
     }
     createFolders(repository_.cases);
-    lock_ = lockFolder(repository_.cases, true);
+    while (!(lock_ = lockFolder(repository_.cases))) {
+      if (stop) throw Interrupted();
+      usleep(20'000);
+    }
     if (!fs::exists(repository_.readme)) createFile(repository_.readme, "# CSS parser cases\n");
     readme_ = readText(repository_.readme);
     for (const FoundFile& file : findSources(repository_.cases)) {
@@ -59,26 +62,31 @@ class Filing {
     const std::string name = archive::slugOf(archive::slugOf(cat(id, ' ', title)).substr(0, 60));
     const fs::path css = repository_.cases / priority_ / (name + ".css");
     const fs::path note = fs::path(css).replace_extension(".md");
+    const std::string noteText = archive::writeSidecar(cat(id, ": ", markdown::plain(title)),
+                                                       replayed, triageNote(stored, replayed));
+    const std::string link = replaceAll(repository_.nameOf(css), " ", "%20");
     const bool isListed = archive::belongsInReadme(replayed.results);
     createFolders(css.parent_path());
-    // All three or none, so that the repository still passes its gate.
-    std::vector<fs::path> created;
+    // All three or none, so that the repository still passes its gate. The stylesheet is what makes
+    // a case, so it comes last, and running again completes what a kill has cut short.
+    const bool hasNote = fs::exists(note) && readText(note) == noteText;
+    const bool needsRow = isListed && !contains(readme_, cat('(', link, ')'));
+    std::optional<Draft> noteFile;
+    if (!hasNote) noteFile.emplace(note, noteText);
+    Draft cssFile(css, replayed.source);
+    const std::string listing =
+        needsRow ? archive::withRow(readme_, {id, priority_, link, name, replayed.results})
+                 : readme_;
+    if (noteFile) noteFile->create();
     try {
-      createFile(note, archive::writeSidecar(cat(id, ": ", markdown::plain(title)), replayed,
-                                             triageNote(stored, replayed)));
-      created.push_back(note);
-      createFile(css, replayed.source);
-      created.push_back(css);
-      if (isListed) {
-        readme_ = archive::withRow(
-            readme_, {id, priority_, replaceAll(repository_.nameOf(css), " ", "%20"), name,
-                      replayed.results});
-        replaceFile(repository_.readme, readme_);
-      }
+      if (needsRow) replaceFile(repository_.readme, listing);
+      cssFile.create();
     } catch (const Error&) {
-      for (const fs::path& path : created) unlink(path.c_str());
+      if (noteFile) unlink(note.c_str());
+      if (readText(repository_.readme) != readme_) replaceFile(repository_.readme, readme_);
       throw;
     }
+    readme_ = listing;
     filed_[normalizedSource(replayed.source)] = css;
     return {{"finding", stored.id}, {"outcome", "filed"}, {"id", id},
             {"cssPath", css},       {"notePath", note},   {"inReadme", isListed}};
@@ -124,7 +132,7 @@ Outcome promote(const Invocation& call) {
                 " is about a tool's output, and a cases repository holds what parsers disagree on");
           call.output.row({{"finding", findings[index].id}, {"outcome", "about-output"}});
         } else if (isInteresting(replayed.results)) {
-          if (!filing) filing.emplace(options);
+          if (!filing) filing.emplace(options, call.stop);
           const std::string title =
               options.has("title") ? options.text("title") : describe(replayed.results);
           call.output.row(filing->file(findings[index], replayed, title));

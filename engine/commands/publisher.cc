@@ -48,8 +48,7 @@ Outcome Publisher::conduct(const std::function<void()>& search) {
   save();
   const auto run = [&] {
     try {
-      standing_.retry(setting_.court, totals_.causes);
-      save();
+      if (standing_.retry(setting_.court, totals_.causes)) save();
       search();
     } catch (const Error& error) {
       if (setting_.secrecy == nullptr) throw;
@@ -136,11 +135,10 @@ void Publisher::save() {
   rank();
   write();
   for (const CauseBook::Entry& entry : causes_) {
-    const bool isNews = announced_.insert(entry.cause.id).second &&
-                        std::ranges::none_of(entry.aliases, [&](const std::string& id) {
-                          return announced_.contains(id);
-                        });
-    if (!isNews) continue;
+    const auto isAnnounced = [&](const std::string& id) { return announced_.contains(id); };
+    if (std::ranges::any_of(entry.aliases, isAnnounced) ||
+        !announced_.insert(entry.cause.id).second)
+      continue;
     Json row = forRows({entry}).front();
     row["type"] = "cause";
     setting_.call.output.row(row);
@@ -162,7 +160,13 @@ Outcome Publisher::finish(bool isInterrupted) {
   Json& files = summary["findings"] = Json::array();
   if (setting_.secrecy == nullptr) {
     for (CauseBook::Entry& entry : causes_) {
-      const auto [id, source, report] = folder.writeFinding(setting_.envelope, entry.cause);
+      const auto [id, source, report, isDamaged] =
+          folder.writeFinding(setting_.envelope, entry.cause);
+      if (isDamaged) {
+        setting_.call.output.note(cat("[warn] ", source.string(),
+                                      " or its .json is damaged, and stays as it is; move both "
+                                      "away, and --resume writes them anew"));
+      }
       entry.findings = {id};
       files.push_back({{"jsonPath", report}, {"cssPath", source}});
     }

@@ -33,8 +33,7 @@ class Publisher {
   // the summary and the reports, and sends the summary.
   Outcome conduct(const std::function<void()>& search);
 
-  // Saves what is new. A cause is announced only once it is on disk.
-  void save();
+  // Also saves what is new.
   void showProgress(std::string_view unit, uint64_t done, uint64_t total);
   // A search that is a campaign, with its progress.
   void runCampaign(const CampaignPlan& plan);
@@ -42,6 +41,8 @@ class Publisher {
  private:
   void rank();
   void write();
+  // A cause is announced only once it is on disk.
+  void save();
   Outcome finish(bool isInterrupted);
   Json summarize(bool isInterrupted) const;
   Json forFiles(const std::vector<CauseBook::Entry>& entries) const;

@@ -5,6 +5,20 @@
 #include "engine/oracle/status.h"
 
 namespace fuzzer::commands {
+namespace {
+
+void writeReduced(const Invocation& call, Json& row) {
+  try {
+    replaceFile(call.options.text("out"), textAt(row, "source"));
+  } catch (const Error&) {
+    // It may have taken long to find.
+    call.output.row(row);
+    throw;
+  }
+  row["out"] = call.options.text("out");
+}
+
+}  // namespace
 
 Outcome reduce(const Invocation& call) {
   const std::string file = call.sources != nullptr ? kNoFile : call.options.text("file");
@@ -22,14 +36,11 @@ Outcome reduce(const Invocation& call) {
       throw Error("the parsers do not answer the same when ", file,
                   " is replayed, so it cannot be reduced");
     }
-    if (call.options.has("out")) {
-      replaceFile(call.options.text("out"), minimized->source);
-      row["out"] = call.options.text("out");
-    }
     row["source"] = minimized->source;
     row["attempts"] = minimized->attempts;
     row["results"] = toJson(minimized->results);
     if (!minimized->objections.empty()) row["objections"] = toJson(minimized->objections);
+    if (call.options.has("out")) writeReduced(call, row);
   } else {
     row["results"] = toJson(results);
   }

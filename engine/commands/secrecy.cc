@@ -12,6 +12,7 @@ constexpr const char* kKeyVariable = "CSS_FUZZER_HASH_KEY";
 // A shorter one could be found by trying, and with it every case.
 constexpr size_t kMinSecretBytes = 16;
 constexpr size_t kHashDigits = 16;
+constexpr int kSealerAttempts = 5;
 
 std::string secretIn(const char* variable) {
   const char* value = std::getenv(variable);
@@ -25,7 +26,7 @@ std::string secretIn(const char* variable) {
 
 }  // namespace
 
-Secrecy::Secrecy(const Invocation& call) : sealer_(scriptCommand(call, "js/seal.cjs")) {
+Secrecy::Secrecy(const Invocation& call) : command_(scriptCommand(call, "js/seal.cjs")) {
   const Options& options = call.options;
   for (const char* name : {"seed", "seed-pass", "resume", "fixtures", "show-markup"}) {
     if (options.isGiven(name)) throw Error("--private takes no --", name);
@@ -35,19 +36,28 @@ Secrecy::Secrecy(const Invocation& call) : sealer_(scriptCommand(call, "js/seal.
   const std::string secret = secretIn(kSecretVariable);
   seed_ = cat(hashOf(secret));
   const char* key = std::getenv(kKeyVariable);
-  const Json answer =
-      ask({{"secret", key == nullptr || *key == '\0' ? secret : secretIn(kKeyVariable)},
-           {"recipients", options.list("recipient")}});
-  // It is not quoted: what was given by mistake may be the private key.
-  if (answer.contains("failed"))
-    throw Error("--recipient must be an age public key, which starts with age1");
+  greeting_ = {{"secret", key == nullptr || *key == '\0' ? secret : secretIn(kKeyVariable)},
+               {"recipients", options.list("recipient")}};
+  ask(Json::object());
 }
 
+Json Secrecy::nextAnswer() { return Json::parse(sealer_->readLine().value_or(""), nullptr, false); }
+
 Json Secrecy::ask(const Json& request) {
-  sealer_.send(asciiJson(request) + '\n');
-  const auto line = sealer_.readLine();
-  if (!line) throw Error("cannot encrypt: ", sealer_.describeEnd());
-  return Json::parse(*line);
+  for (int attempt = 1;; ++attempt) {
+    if (!sealer_) {
+      sealer_.emplace(command_);
+      sealer_->send(asciiJson(greeting_) + '\n');
+      sealer_->awaitBoot();
+      // It is not quoted: what was given by mistake may be the private key.
+      if (nextAnswer().contains("failed"))
+        throw Error("--recipient must be an age public key, which starts with age1");
+    }
+    sealer_->send(asciiJson(request) + '\n');
+    if (Json answer = nextAnswer(); answer.is_object()) return answer;
+    if (attempt == kSealerAttempts) throw Error("cannot encrypt: ", sealer_->describeEnd());
+    sealer_.reset();
+  }
 }
 
 const std::string& Secrecy::publicId(const std::string& id) {

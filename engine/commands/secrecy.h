@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,9 +26,13 @@ class Secrecy {
   std::string seal(const std::string& text);
 
  private:
+  // Starts the sealer when there is none, as after someone has killed it.
   Json ask(const Json& request);
+  Json nextAnswer();
 
-  Child sealer_;
+  std::vector<std::string> command_;
+  Json greeting_;
+  std::optional<Child> sealer_;
   std::string seed_;
   std::map<std::string, std::string> publicIds_;
 };

@@ -51,7 +51,7 @@ bool Standing::Ignored::matches(const CauseBook::Entry& entry) const {
          (title.empty() || matchesGlob(title, cause.title));
 }
 
-void Standing::retry(const Court& court, CauseBook& book) {
+bool Standing::retry(const Court& court, CauseBook& book) {
   const std::vector<AdapterSpec>& adapters = court.setup.adapters;
   // What cannot be tried today is not fixed, and stays known by its id.
   std::vector<const CauseBook::Entry*> tried;
@@ -88,6 +88,7 @@ void Standing::retry(const Court& court, CauseBook& book) {
           book.countHits(diagnosis.problems);
         }
       });
+  return !tried.empty();
 }
 
 void Standing::mark(std::vector<CauseBook::Entry>& entries) const {

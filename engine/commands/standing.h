@@ -17,8 +17,9 @@ class Standing {
   explicit Standing(const Json& run);
 
   // Tries each known cause's example again. What it shows today goes into the book, and is known
-  // too, under whichever id; a cause whose example shows nothing is fixed.
-  void retry(const Court& court, CauseBook& book);
+  // too, under whichever id; a cause whose example shows nothing is fixed. Returns whether
+  // there was any to try.
+  bool retry(const Court& court, CauseBook& book);
   const std::vector<CauseBook::Entry>& fixed() const { return fixed_; }
 
   // Sets each entry's status.

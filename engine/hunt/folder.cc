@@ -31,6 +31,11 @@ Json stateOf(const HuntTotals& totals) {
 }
 
 void restore(const Json& state, HuntTotals& totals) {
+  const Json& run = state.at("run");
+  for (const Json& number :
+       {state.at("elapsedMs"), state.at("cases"), run.value("timeMs", Json(0U))}) {
+    if (!number.is_number_unsigned()) throw Error("a time or a count is no whole number");
+  }
   totals.elapsedMs = state.at("elapsedMs");
   totals.cases = state.at("cases");
   totals.counts = state.at("counts");
@@ -44,6 +49,39 @@ void restore(const Json& state, HuntTotals& totals) {
     known.signatures.push_back({row.at(0), {row.at(1), row.at(2)}, row.at(3)});
   }
   totals.causes.learn(std::move(known));
+}
+
+bool isSummary(const Json& document) {
+  return document.contains("run") && document["run"].is_object();
+}
+
+// The state is saved first, so it has all that the other files of its hunt have.
+void requireReplaceable(const fs::path& folder, const CauseBook& book) {
+  try {
+    for (const fs::path& file : {folder / kCausesFile, folder / kDoubtsFile}) {
+      if (!fs::exists(file)) continue;
+      for (const CauseBook::Entry& entry : readCauses(file)) {
+        if (!book.entries().contains(entry.cause.id))
+          throw Error(file.string(), " has a cause that ", kHuntState, " lacks");
+      }
+    }
+    if (const fs::path file = folder / kCampaignSummary;
+        fs::exists(file) && !isSummary(readJson(file)))
+      throw Error(file.string(), " is not a campaign's summary");
+  } catch (const Error& error) {
+    throw Error("cannot resume: ", error.what(),
+                ". Evidence is never overwritten; move that file away, and it is written anew");
+  }
+}
+
+bool holdsFinding(const WrittenFinding& files, std::string_view source) {
+  try {
+    // Reading drops a byte order mark.
+    return fs::file_size(files.source) == source.size() &&
+           source.ends_with(readText(files.source)) && readJson(files.report).contains("finding");
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -70,16 +108,19 @@ HuntFolder::HuntFolder(fs::path path, Opening opening) : path_(std::move(path)) 
   if (resumes && !fs::exists(path_ / kHuntState))
     throw Error("there is no hunt to resume in ", path_.string());
   createFolders(path_);
-  lock_ = lockFolder(path_, false);
+  lock_ = lockFolder(path_);
   if (!lock_)
     throw Error("another campaign is writing to ", path_.string(), "; choose another --out");
+  removeDrafts(path_);
   if (resumes) return;
   if (fs::exists(path_ / kHuntState))
     throw Error(path_.string(),
                 " holds a search; choose another --out, or go on with a hunt by --resume");
-  for (const char* name : {kCausesFile, kDoubtsFile, kCampaignSummary}) {
-    if (fs::exists(path_ / name))
-      throw Error((path_ / name).string(),
+  for (const auto& entry : fs::directory_iterator(path_)) {
+    const fs::path name = entry.path().filename();
+    if (name == kCausesFile || name == kDoubtsFile || name == kCampaignSummary ||
+        isFindingFile(name, false))
+      throw Error(entry.path().string(),
                   " already exists; evidence is never overwritten, so choose another --out");
   }
   if (opening == Opening::kNewForOwner) keepToOwner(path_);
@@ -87,21 +128,24 @@ HuntFolder::HuntFolder(fs::path path, Opening opening) : path_(std::move(path)) 
 
 Json HuntFolder::load(HuntTotals& totals) const {
   const fs::path file = path_ / kHuntState;
-  const Json state = readJson(file);
   const auto refuse = [&](std::string_view reason) {
     return Error("cannot resume from ", file.string(), ": ", reason, ". A new hunt can take ",
                  kCausesFile, " as --known");
   };
+  Json state;
   try {
+    state = readJson(file);
+    if (!state.at("version").is_number()) throw Error("its version is no number");
     if (state.at("version") != kStateVersion) throw Error("a later release wrote it");
     if (textAt(state.at("run"), "command") != "hunt") throw Error("it is not that of a hunt");
     restore(state, totals);
-    return state.at("run");
   } catch (const Json::exception& error) {
     throw refuse(describe(error));
   } catch (const Error& error) {
-    throw refuse(error.what());
+    throw refuse(replaceAll(error.what(), file.string(), "it"));
   }
+  requireReplaceable(path_, totals.causes);
+  return state.at("run");
 }
 
 void HuntFolder::saveState(const Json& envelope, const HuntTotals& totals) const {
@@ -129,8 +173,15 @@ WrittenFinding HuntFolder::writeFinding(const Json& envelope, const Cause& cause
   WrittenFinding written{id, path_ / sourceFileOf(id), path_ / (id + ".json")};
   Json report = envelope;
   report["finding"] = toJson(finding, {});
-  if (!fs::exists(written.source)) replaceFile(written.source, cause.source);
-  if (!fs::exists(written.report)) replaceFile(written.report, jsonDocument(report));
+  const bool hasSource = fs::exists(written.source);
+  const bool hasReport = fs::exists(written.report);
+  if (!hasSource && !hasReport) {
+    createPair(written.source, cause.source, written.report, jsonDocument(report));
+    return written;
+  }
+  if (!hasSource) createFile(written.source, cause.source);
+  if (!hasReport) createFile(written.report, jsonDocument(report));
+  written.isDamaged = !holdsFinding(written, cause.source);
   return written;
 }
 

@@ -25,6 +25,7 @@ struct WrittenFinding {
   std::string id;
   fs::path source;
   fs::path report;
+  bool isDamaged = false;  // It was there already, but is not what we would write.
 };
 
 class HuntFolder {
@@ -34,7 +35,8 @@ class HuntFolder {
   HuntFolder(fs::path path, Opening opening);
 
   const fs::path& path() const { return path_; }
-  // Returns the `run` of the hunt that was saved.
+  // Returns the `run` of the hunt that was saved. Throws an Error if its state is damaged, or any
+  // file that going on would replace.
   Json load(HuntTotals& totals) const;
   // `envelope` has `environment` and `run`.
   void saveState(const Json& envelope, const HuntTotals& totals) const;

@@ -57,13 +57,13 @@ std::vector<std::string_view> sourcesOf(const HuntPlan& plan) {
 
 class Hunt {
  public:
-  Hunt(const HuntPlan& plan, const Lanes& lanes, const HuntListener& listener, HuntTotals& totals)
-      : plan_(plan), lanes_(lanes), listener_(listener), totals_(totals) {
+  Hunt(const HuntPlan& plan, const Lanes& lanes, HuntTotals& totals)
+      : plan_(plan), lanes_(lanes), totals_(totals) {
     for (Front& front : frontsOf(plan)) fronts_.push_back({std::move(front)});
     if (std::ranges::count(plan.adapters, plan.focus, &AdapterSpec::name) == 0) focus_ = plan.focus;
   }
 
-  void run() {
+  void run(const std::function<void()>& onProgress) {
     Schedule schedule(sources_.size(), fronts_.size());
     for (Stopwatch sinceProgress; tick() < plan_.untilMs || totals_.msByFront.empty();) {
       if (!running_.empty()) lanes_.wait();
@@ -76,10 +76,9 @@ class Hunt {
       // Saving takes a while, in which no lane should sit idle.
       while (running_.size() < lanes_.pool().maxLanes())
         start(schedule.pick(random_, plan_.techniques.schedule));
-      if (std::exchange(isUnsaved_, false)) listener_.onCauses();
       if (sinceProgress.milliseconds() > 200) {
         sinceProgress = {};
-        listener_.onProgress();
+        onProgress();
       }
     }
   }
@@ -151,10 +150,8 @@ class Hunt {
                                     : keepers[random_.below(kMaxKeepers)]) = std::move(keeper);
     }
     const size_t before = totals_.causes.groupCount();
-    const size_t entries = totals_.causes.entries().size();
     totals_.causes.learn(std::move(report.discoveries), {static_cast<uint64_t>(tick()), 0});
     totals_.causes.countHits(report.problems);
-    isUnsaved_ |= totals_.causes.entries().size() > entries;
     const size_t newCauses = totals_.causes.groupCount() - before;
     totals_.cases += report.cases;
     addTo(totals_.counts, report.counts);
@@ -165,7 +162,6 @@ class Hunt {
 
   const HuntPlan& plan_;
   const Lanes& lanes_;
-  const HuntListener& listener_;
   HuntTotals& totals_;
   Stopwatch stopwatch_;
   Random random_{caseSeed(plan_.seed, static_cast<uint64_t>(plan_.elapsedMs) + 1)};
@@ -173,14 +169,13 @@ class Hunt {
   std::vector<FrontState> fronts_;
   std::string focus_;
   std::list<Running> running_;
-  bool isUnsaved_ = false;
 };
 
 }  // namespace
 
-void runHunt(const HuntPlan& plan, const Lanes& lanes, const HuntListener& listener,
+void runHunt(const HuntPlan& plan, const Lanes& lanes, const std::function<void()>& onProgress,
              HuntTotals& totals) {
-  Hunt(plan, lanes, listener, totals).run();
+  Hunt(plan, lanes, totals).run(onProgress);
 }
 
 }  // namespace fuzzer::hunt

@@ -41,14 +41,9 @@ struct HuntTotals : CampaignTotals {
   Tally causesBySource;
 };
 
-struct HuntListener {
-  std::function<void()> onCauses;    // The book has new ones.
-  std::function<void()> onProgress;  // A few times a second.
-};
-
 // Adds to `totals`, which are true even if this throws. Jobs that run when the time is up are left,
-// once one has ended.
-void runHunt(const HuntPlan& plan, const Lanes& lanes, const HuntListener& listener,
+// once one has ended. `onProgress` is called a few times a second.
+void runHunt(const HuntPlan& plan, const Lanes& lanes, const std::function<void()>& onProgress,
              HuntTotals& totals);
 
 }  // namespace fuzzer::hunt

@@ -1,5 +1,7 @@
 #include "engine/report/finding_folder.h"
 
+#include <fcntl.h>
+
 #include "engine/base/error.h"
 
 namespace fuzzer {
@@ -16,9 +18,9 @@ std::string withoutClosingBrace(const Json& object) {
 
 void linkOrCopy(const fs::path& from, const fs::path& to) {
   if (link(from.c_str(), to.c_str()) == 0) return;
-  std::error_code error;
-  if (!fs::copy_file(from, to, error))
-    throw Error("cannot copy ", from.string(), " to ", to.string(), ": ", error.message());
+  const Descriptor file(open(from.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw systemError("cannot read ", from.string());
+  createFile(to, readAll(file.get(), from.string()));
 }
 
 }  // namespace
@@ -38,7 +40,7 @@ bool isFindingFile(const fs::path& file, bool isRoundTrip) {
 FindingFolder::FindingFolder(fs::path path, std::string summaryName, bool isRoundTrip)
     : path_(std::move(path)), summaryName_(std::move(summaryName)) {
   createFolders(path_);
-  lock_ = lockFolder(path_, false);
+  lock_ = lockFolder(path_);
   if (!lock_) throw Error("another campaign is writing to ", path_.string(), kAdvice);
   for (const auto& entry : fs::directory_iterator(path_)) {
     const fs::path name = entry.path().filename();
@@ -61,13 +63,8 @@ FindingPaths FindingFolder::pathsOf(const std::string& id) const {
 FindingPaths FindingFolder::write(const std::string& id, std::string_view source,
                                   const Json& report) {
   FindingPaths paths = pathsOf(id);
-  createFile(paths.css, source);
-  try {
-    createFile(paths.json, cat(envelope_, std::string_view(jsonDocument(report)).substr(1)));
-  } catch (const Error&) {
-    unlink(paths.css.c_str());
-    throw;
-  }
+  createPair(paths.css, source, paths.json,
+             cat(envelope_, std::string_view(jsonDocument(report)).substr(1)));
   ids_.push_back(id);
   return paths;
 }
@@ -75,7 +72,12 @@ FindingPaths FindingFolder::write(const std::string& id, std::string_view source
 void FindingFolder::adopt(const fs::path& folder, const std::string& id) {
   const FindingPaths paths = pathsOf(id);
   linkOrCopy(folder / sourceFileOf(id), paths.css);
-  linkOrCopy(folder / (id + ".json"), paths.json);
+  try {
+    linkOrCopy(folder / (id + ".json"), paths.json);
+  } catch (const Error&) {
+    unlink(paths.css.c_str());
+    throw;
+  }
   ids_.push_back(id);
 }
 
