@@ -33,7 +33,8 @@ async function clangTidy() {
   /** @type {{ file: string, command: string }[]} */
   const database = JSON.parse(fs.readFileSync(`${cmakeFolder}/compile_commands.json`, "utf8"));
   const units = database.filter(
-    ({ file, command }) => /\.cc$|\/Unity\//.test(file) && !command.includes("engine-sanitized.dir"),
+    ({ file, command }) =>
+      /\.cc$|\/Unity\//.test(file) && !command.includes("engine-sanitized.dir"),
   );
   // Clang cannot read GCC's precompiled headers.
   for (const unit of units)

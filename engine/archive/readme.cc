@@ -255,7 +255,8 @@ std::string withRows(std::string_view readme, std::span<const ReadmeRow> rows) {
   const Table fresh{{0, titles}};
   const Table* home = &fresh;
   bool isInFence = document.endsInFence && (section == nullptr || section->endLine == lines.size());
-  for (const Table& table : section != nullptr ? std::span(section->tables) : std::span<const Table>()) {
+  for (const Table& table :
+       section != nullptr ? std::span(section->tables) : std::span<const Table>()) {
     if (!canHold(table, row.results)) continue;
     home = &table;
     line = table.endLine;

@@ -51,8 +51,9 @@ class Filing {
     }
   }
 
-  Json file(const archive::StoredFinding& stored, const Observation& replayed,
-            const std::string& title) {
+  // Returns the row to show once `write` has succeeded.
+  Json add(const archive::StoredFinding& stored, const Observation& replayed,
+           const std::string& title) {
     if (const auto twin = filed_.find(normalizedSource(replayed.source)); twin != filed_.end()) {
       return {{"finding", stored.id}, {"outcome", "already-filed"}, {"cssPath", twin->second}};
     }
@@ -62,43 +63,62 @@ class Filing {
     const std::string name = archive::slugOf(archive::slugOf(cat(id, ' ', title)).substr(0, 60));
     const fs::path css = repository_.cases / priority_ / (name + ".css");
     const fs::path note = fs::path(css).replace_extension(".md");
-    const std::string noteText = archive::writeSidecar(cat(id, ": ", markdown::plain(title)),
-                                                       replayed, triageNote(stored, replayed));
-    const std::string link = replaceAll(repository_.nameOf(css), " ", "%20");
     const bool isListed = archive::belongsInReadme(replayed.results);
-    createFolders(css.parent_path());
-    // All three or none, so that the repository still passes its gate. The stylesheet is what makes
-    // a case, so it comes last, and running again completes what a kill has cut short.
-    const bool hasNote = fs::exists(note) && readText(note) == noteText;
-    const bool needsRow = isListed && !contains(readme_, cat('(', link, ')'));
-    std::optional<Draft> noteFile;
-    if (!hasNote) noteFile.emplace(note, noteText);
-    Draft cssFile(css, replayed.source);
-    const std::string listing =
-        needsRow ? archive::withRow(readme_, {id, priority_, link, name, replayed.results})
-                 : readme_;
-    if (noteFile) noteFile->create();
-    try {
-      if (needsRow) replaceFile(repository_.readme, listing);
-      cssFile.create();
-    } catch (const Error&) {
-      if (noteFile) unlink(note.c_str());
-      if (readText(repository_.readme) != readme_) replaceFile(repository_.readme, readme_);
-      throw;
+    notes_.push_back({note, archive::writeSidecar(cat(id, ": ", markdown::plain(title)), replayed,
+                                                  triageNote(stored, replayed))});
+    stylesheets_.push_back({css, replayed.source});
+    if (isListed) {
+      rows_.push_back(
+          {id, priority_, replaceAll(repository_.nameOf(css), " ", "%20"), name, replayed.results});
     }
-    readme_ = listing;
     filed_[normalizedSource(replayed.source)] = css;
     return {{"finding", stored.id}, {"outcome", "filed"}, {"id", id},
             {"cssPath", css},       {"notePath", note},   {"inReadme", isListed}};
   }
 
+  // All or nothing, so that the repository still passes its gate. A stylesheet is what makes a
+  // case, so those come last, and running again completes what a kill has cut short.
+  void write() {
+    if (stylesheets_.empty()) return;
+    std::set<std::string> linked;
+    for (const auto& link : archive::MarkdownDocument(readme_).links) linked.insert(link.target);
+    std::erase_if(rows_, [&](const archive::ReadmeRow& row) { return linked.contains(row.link); });
+    const std::string listing = rows_.empty() ? readme_ : archive::withRows(readme_, rows_);
+    createFolders(repository_.cases / priority_);
+    std::vector<fs::path> created;
+    const auto create = [&](const std::vector<NewFile>& files) {
+      for (const auto& [path, text] : files) {
+        if (fs::exists(path) && readText(path) == text) continue;
+        createFile(path, text);
+        created.push_back(path);
+      }
+    };
+    try {
+      create(notes_);
+      if (!rows_.empty()) replaceFile(repository_.readme, listing);
+      create(stylesheets_);
+    } catch (const Error&) {
+      for (const fs::path& path : created) unlink(path.c_str());
+      if (readText(repository_.readme) != readme_) replaceFile(repository_.readme, readme_);
+      throw;
+    }
+  }
+
  private:
+  struct NewFile {
+    fs::path path;
+    std::string text;
+  };
+
   archive::Repository repository_;
   std::string priority_;
   Descriptor lock_;
   std::string readme_;
   std::map<std::string, fs::path> filed_;  // By normalized source.
   unsigned long long lastNumber_ = 0;
+  std::vector<NewFile> notes_;
+  std::vector<NewFile> stylesheets_;
+  std::vector<archive::ReadmeRow> rows_;
 };
 
 }  // namespace
@@ -117,6 +137,7 @@ Outcome promote(const Invocation& call) {
     throw Error("--title names one finding, and ", root.string(), " is a folder");
 
   std::optional<Filing> filing;
+  std::vector<Json> outcomes;
   openLanes(call).replay(
       findings.size(),
       [&](size_t index) {
@@ -130,19 +151,21 @@ Outcome promote(const Invocation& call) {
             throw Error(
                 root.string(),
                 " is about a tool's output, and a cases repository holds what parsers disagree on");
-          call.output.row({{"finding", findings[index].id}, {"outcome", "about-output"}});
+          outcomes.push_back({{"finding", findings[index].id}, {"outcome", "about-output"}});
         } else if (isInteresting(replayed.results)) {
           if (!filing) filing.emplace(options, call.stop);
           const std::string title =
               options.has("title") ? options.text("title") : describe(replayed.results);
-          call.output.row(filing->file(findings[index], replayed, title));
+          outcomes.push_back(filing->add(findings[index], replayed, title));
         } else if (isOne) {
           throw Error(root.string(), " is stale, and no longer reproduces. ",
                       reasonFor(replayed.results));
         } else {
-          call.output.row({{"finding", findings[index].id}, {"outcome", "stale"}});
+          outcomes.push_back({{"finding", findings[index].id}, {"outcome", "stale"}});
         }
       });
+  if (filing) filing->write();
+  for (const Json& outcome : outcomes) call.output.row(outcome);
   return Outcome::kDone;
 }
 

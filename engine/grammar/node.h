@@ -20,26 +20,26 @@ inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 inline constexpr size_t kMaxUnorderedParts = 32;
 
 enum class NodeKind : uint8_t {
-  kKeyword,      // `auto`, `@media`: `text`, in any letter case.
-  kLiteral,      // `'+'`, `/`: `text`. In samples it may be any run of tokens.
-  kPunctuation,  // A bare `:` or `;`: `text`.
-  kSoftComma,        // Left out wherever it would separate nothing.
-  kRequiredSpace,   // `_`: whitespace is required here.
-  kNumeric,      // `<length [0,∞]>`: quantity number `target`, from `min` to `max`.
-  kReference,    // `<color>`, `<'width'>`: definition number `target`.
-  kDeclaration,  // `<'width':>`: the name, a colon and the value of definition number `target`.
-  kContents,     // `<contents>`: the items that the enclosing rule holds.
-  kOwnValue,     // `<own-value>`: a value of the property being declared.
-  kOperand,      // `<operand>`: a value of the type that the enclosing math function takes.
-  kCall,     // Two children: the name and the arguments.
-  kBlock,        // One child, between the two brackets of `text`.
-  kSequence,     // `a b`
-  kGlued,        // `a ~ b`: a sequence with no whitespace between its parts.
-  kAllOf,        // `a && b`
-  kAnyOf,        // `a || b`
-  kOneOf,        // `a | b`
-  kRepeat,       // One child, from `min` to `max` times.
-  kNonEmpty,     // `[ a? b? ]!`
+  kKeyword,        // `auto`, `@media`: `text`, in any letter case.
+  kLiteral,        // `'+'`, `/`: `text`. In samples it may be any run of tokens.
+  kPunctuation,    // A bare `:` or `;`: `text`.
+  kSoftComma,      // Left out wherever it would separate nothing.
+  kRequiredSpace,  // `_`: whitespace is required here.
+  kNumeric,        // `<length [0,∞]>`: quantity number `target`, from `min` to `max`.
+  kReference,      // `<color>`, `<'width'>`: definition number `target`.
+  kDeclaration,    // `<'width':>`: the name, a colon and the value of definition number `target`.
+  kContents,       // `<contents>`: the items that the enclosing rule holds.
+  kOwnValue,       // `<own-value>`: a value of the property being declared.
+  kOperand,        // `<operand>`: a value of the type that the enclosing math function takes.
+  kCall,           // Two children: the name and the arguments.
+  kBlock,          // One child, between the two brackets of `text`.
+  kSequence,       // `a b`
+  kGlued,          // `a ~ b`: a sequence with no whitespace between its parts.
+  kAllOf,          // `a && b`
+  kAnyOf,          // `a || b`
+  kOneOf,          // `a | b`
+  kRepeat,         // One child, from `min` to `max` times.
+  kNonEmpty,       // `[ a? b? ]!`
 };
 
 enum class Separator : uint8_t { kSpace, kComma, kGlue };

@@ -104,7 +104,9 @@ async function* roundTrips({ cases }) {
     more: { lightningcss: textsOf(all) },
   });
 
-  const format = textsOf(all.filter(({ results }) => results.every((r) => r.status === "accepted")));
+  const format = textsOf(
+    all.filter(({ results }) => results.every((r) => r.status === "accepted")),
+  );
   const pairs = [];
   for (const css of format)
     pairs.push([css, await prettier.format(css, { parser: "css" }).catch(() => "")]);

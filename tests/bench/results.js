@@ -96,7 +96,9 @@ export function printComparison(earlier, later) {
   const list = (title, items) => items.length > 0 && console.log([title, ...items].join("\n- "));
   list("\nThe runs differ in more than css-fuzzer, so their ratios may too:", differences);
   list("\nSlower, each beside its own baseline:", slowdowns);
-  console.log(`\nRows compared: ${compared} of ${later.rows.length}. Slowdowns: ${slowdowns.length}.`);
+  console.log(
+    `\nRows compared: ${compared} of ${later.rows.length}. Slowdowns: ${slowdowns.length}.`,
+  );
   if (compared === 0) return 2;
   return slowdowns.length > 0 ? 1 : 0;
 }

@@ -14,7 +14,8 @@ function* onThreeSizes(workload) {
   yield { input: "Bootstrap × 10", isTenfold: true, ...workload(tenfold(FRAMEWORKS.Bootstrap)) };
 }
 
-const minified = (css) => transform({ filename: "a.css", code: Buffer.from(css), minify: true }).code;
+const minified = (css) =>
+  transform({ filename: "a.css", code: Buffer.from(css), minify: true }).code;
 
 const replay = () =>
   onThreeSizes((css) => ({

@@ -25,8 +25,8 @@ std::string bounds(const Node& node) {
 // The node in prefix notation.
 std::string describe(const Grammar& grammar, NodeId id) {
   static const std::map<NodeKind, std::string> kLabels{
-      {kSoftComma, ","},  {kRequiredSpace, "_"}, {kCall, "call"}, {kSequence, "seq"}, {kGlued, "~"},
-      {kAllOf, "&&"}, {kAnyOf, "||"},     {kOneOf, "|"},       {kNonEmpty, "!"}};
+      {kSoftComma, ","}, {kRequiredSpace, "_"}, {kCall, "call"}, {kSequence, "seq"}, {kGlued, "~"},
+      {kAllOf, "&&"},    {kAnyOf, "||"},        {kOneOf, "|"},   {kNonEmpty, "!"}};
   const Node& node = grammar.nodes()[id];
   std::string label(kLabels.contains(node.kind) ? kLabels.at(node.kind) : node.text);
   if (node.kind == kReference) label = cat('<', grammar.definition(node).name, '>');

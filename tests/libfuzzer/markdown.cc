@@ -51,7 +51,7 @@ void checkAsReadme(std::string_view text) {
 
   const std::string added = unlessRefused([&] {
                               const ReadmeRow row{"OXC-001", "high", kCase, "A", results};
- return withRows(text, {&row, 1});
+                              return withRows(text, {&row, 1});
                             }).value_or("");
   const auto countIn = [](std::string_view readme) {
     return std::ranges::count(MarkdownDocument(readme).links, kCase, &MarkdownLink::target);

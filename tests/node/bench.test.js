@@ -23,11 +23,21 @@ function compareWith(later) {
 for (const [name, later, status, message] of [
   ["the same run", results(), 0, /^\nRows compared: 1 of 1. Slowdowns: 0.\n$/],
   ["noise", results({ cliMs: 1150 }), 0, /Slowdowns: 0/],
-  ["a busier machine", results({ cliMs: 2000, addonMs: 2000, baselineMs: 1600 }), 0, /Slowdowns: 0/],
+  [
+    "a busier machine",
+    results({ cliMs: 2000, addonMs: 2000, baselineMs: 1600 }),
+    0,
+    /Slowdowns: 0/,
+  ],
   ["a slower CLI", results({ cliMs: 1500 }), 1, /fuzz \(9 cases\) through the CLI: 1.50 times/],
   ["a slower addon", results({ addonMs: 2000 }), 1, /through the addon: 2.00 times/],
   ["another machine", results({}, { machine: { cores: 8 } }), 0, /cores was 2, and is 8/],
-  ["other tools", results({}, { tools: { xss: "1" } }), 0, /8.0.0, and is absent\n.*xss was absent/],
+  [
+    "other tools",
+    results({}, { tools: { xss: "1" } }),
+    0,
+    /8.0.0, and is absent\n.*xss was absent/,
+  ],
   ["other rows", results({ input: "90 cases" }), 2, /Rows compared: 0 of 1/],
   ["another kind of file", [], 2, /b.json holds no results/],
 ]) {
