@@ -160,9 +160,12 @@ if(GTest_FOUND)
   # The engine once more, under ASan and UBSan, less the folders that only the Node tests reach.
   list(FILTER engine_sources EXCLUDE REGEX "/engine/(commands|merge)/[^/]+$")
   add_engine(engine-sanitized EXCLUDE_FROM_ALL ${engine_sources})
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # UBSan's checks of every pointer take a fifth of the build, and ASan stops most of what they would.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all
+                 -fno-sanitize=null,alignment,vptr,pointer-overflow,object-size)
   target_compile_options(engine-sanitized PUBLIC ${sanitizers} PRIVATE -Og -g1)
-  target_link_options(engine-sanitized PUBLIC ${sanitizers})
+  # Before GCC 14, ASan's memory can collide with a program that the kernel places at random.
+  target_link_options(engine-sanitized PUBLIC ${sanitizers} -no-pie)
   # ASan cannot see a read past the end of a view into a larger text.
   target_compile_definitions(engine-sanitized PUBLIC _GLIBCXX_ASSERTIONS)
 

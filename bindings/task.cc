@@ -72,7 +72,7 @@ class Task final : public Output {
     } catch (const Interrupted&) {
       send("note", "Stopped.");
     } catch (const std::exception& error) {
-      send("error", error.what());
+      send("error", reasonOf(error));
     }
     send("end", nullptr);
     const std::scoped_lock lock(mutex_);

@@ -42,8 +42,12 @@ StoredFinding StoredFinding::read(const fs::path& path) {
 std::optional<StoredExam> examBeside(const fs::path& stylesheet) {
   const fs::path path = fs::path(stylesheet).replace_extension(".json");
   // Most findings are about statuses, and parsing their JSON would cost more than replaying them.
-  if (!fs::is_regular_file(path) || !contains(readText(path), "\"objections\""))
-    return std::nullopt;
+  if (!fs::is_regular_file(path)) return std::nullopt;
+  const std::string text = readText(path);
+  // One of ours that is cut short may have lost its objections, and must not pass for one without.
+  const bool isCutShort =
+      contains(text, "\"testCase\"") && !trimEnd(text).ends_with("\n}") && !Json::accept(text);
+  if (!isCutShort && !contains(text, "\"objections\"")) return std::nullopt;
   return StoredFinding::read(path).exam;
 }
 

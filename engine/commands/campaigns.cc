@@ -157,9 +157,11 @@ Json runAndRecord(const Invocation& call, const CampaignKind& kind, const Summar
     const Json doubts = toJson(totals.causes.ranked(CauseBook::Standing::kDoubted));
     if (folder && !doubts.empty()) summary["doubtsPath"] = folder->writeCauses(kDoubtsFile, doubts);
     if (plan.findsCauses) summary["counts"]["causes"] = causes.size();
+    // The summary comes last, as it says that the folder is complete.
+    const std::string causesPath =
+        folder && plan.findsCauses ? folder->writeCauses(kCausesFile, causes) : "";
     if (folder) summary["summaryPath"] = folder->writeSummary(summary);
-    if (folder && plan.findsCauses)
-      summary["causesPath"] = folder->writeCauses(kCausesFile, causes);
+    if (!causesPath.empty()) summary["causesPath"] = causesPath;
     if (plan.findsCauses) summary["causes"] = std::move(causes);
     summary["type"] = kind.isGate ? "roundtrip-summary" : "summary";
     call.output.row(summary);

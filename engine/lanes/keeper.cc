@@ -222,6 +222,8 @@ void keepLane(const Journal& journal, const LaneSetup& setup) {
   // A keeper that was killed may have left a call open.
   journal->callStamp += journal->callStamp % 2;
   journal->spare = journal->group = 0;
+  // If someone has stopped us, we must still wake to see that the supervisor is gone.
+  os::signalOnOrphaning(SIGCONT);
   journal->keeper = getpid();
   Keeper keeper(journal, setup);
   try {

@@ -152,7 +152,10 @@ void describeRun(CampaignRecord& record, const Json& summary) {
 // A run that was killed has no summary, but its state or any finding says what ran.
 Json readSummary(const fs::path& folder) {
   for (const char* name : {kCampaignSummary, kRoundTripSummary, kHuntState}) {
-    if (fs::exists(folder / name)) return readJson(folder / name);
+    if (!fs::exists(folder / name)) continue;
+    Json summary = readJson(folder / name);
+    if (!summary.is_object()) throw Error((folder / name).string(), " is not a JSON object");
+    return summary;
   }
   const std::vector<fs::path> files = findingFiles(folder);
   return files.empty() ? Json() : readJson(files.front());

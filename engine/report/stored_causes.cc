@@ -26,9 +26,11 @@ Evidence evidenceFromJson(const Json& row) {
 }
 
 Objection objectionFromJson(const Json& row, const Cause& cause) {
+  // Ahead of the braces: if an initializer throws, GCC 12 destroys a nested one before it twice.
+  const auto charge = named<Charge>(kChargeNames, row.value("check", "status"));
   Objection objection{{0, named<Operation>(kOperationNames, row.value("operation", "parse")),
                        optionsText(row.value("options", Json()))},
-                      named<Charge>(kChargeNames, row.value("check", "status")),
+                      charge,
                       {.message = cause.message, .tool = cause.tool}};
   if (cause.kind == Kind::kCrash) objection.result.status = Status::kCrashed;
   if (cause.kind == Kind::kHang) objection.result.status = Status::kTimedOut;
@@ -51,8 +53,8 @@ CauseBook::Entry entryFromJson(const Json& row) {
               .source = row.at("source"),
               .message = textAt(row, "message"),
               .verdict = {named<Validity>(kValidityNames, spec.value("verdict", "unknown")),
-                          textAt(spec, "reason"), textAt(spec, "url")},
-              .atoms = row.value("atoms", Texts())};
+                          textAt(spec, "reason"), textAt(spec, "url")}};
+  cause.atoms = row.value("atoms", Texts());
   cause.objection = objectionFromJson(row, cause);
   const std::string confirmer = textAt(row, "confirmedBy");
   if (!confirmer.empty())

@@ -81,6 +81,17 @@ void runPlantedLane() {
 
 }  // namespace fuzzer
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers' hooks.
+// A lane must die of the planted fault's own signal.
+extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() {
+  return "handle_segv=0";
+}
+// ammonia's names are interned for the life of the process.
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:css_fuzzer_rust*sanitizer*Name*new";
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 int main(int argc, char** argv) {
   if (argc > 1 && std::string_view(argv[1]) == fuzzer::kAsLane) fuzzer::runPlantedLane();
   testing::InitGoogleTest(&argc, argv);

@@ -76,9 +76,12 @@ void checkVerdict(const Tree& tree) {
 void checkDifferences(const Tree& tree) {
   // Equal texts are not compared at all, so the copy has a comment in each item.
   std::string commented;
-  for (const css::Token& token : tree.tokens()) {
-    commented += tree.source().substr(token.begin, token.end - token.begin);
-    if (token.kind == css::TokenKind::kWhitespace && token.begin > 8) commented += "/**/";
+  for (uint32_t at = 0; at < tree.size(); ++at) {
+    commented += tree.text(at);
+    // Before the string of a url( ), it would start an unquoted URL.
+    if (tree[at].kind == css::TokenKind::kWhitespace && tree[at].begin > 8 &&
+        !tree.is(at - 1, css::TokenKind::kFunction, "url"))
+      commented += "/**/";
   }
   const auto differences = meaning::treeDifferences(tree, Tree(commented));
   require(differences.empty() || tree.hasParseErrors(), "comments beside spaces change nothing");

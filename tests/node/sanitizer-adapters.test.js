@@ -128,14 +128,15 @@ test("DOMPurify's documents are freed, even those that it searches", async () =>
   const collect = vm.runInNewContext("gc");
   const sanitize = await operationOf(SANITIZE, "dompurify");
   const policy = JSON.stringify(policyWith({ tags: ["b", "selectedcontent"] }));
-  const heapAfter = (calls) => {
+  const heapAfter = async (calls) => {
     for (let call = 0; call < calls; call++) sanitize("<b>x</b>", policy);
+    await new Promise(setImmediate); // A weak reference holds until a turn of the event loop.
     collect();
     return process.memoryUsage().heapUsed;
   };
-  const before = heapAfter(20);
+  const before = await heapAfter(20);
   // A document that stays costs 40 kB.
-  assert.ok(heapAfter(200) - before < 3e6);
+  assert.ok((await heapAfter(200)) - before < 3e6);
 });
 
 test("the project's install comes first, and one that does not load says what it asks for", async () => {

@@ -397,6 +397,22 @@ describe("damaged files", () => {
     });
   }
 
+  test("a summary that is no object, and a finding that is cut short, are named", async () => {
+    const cwd = folder({ "a.css": "a{}", "a.json": '{\n  "finding": {\n    "testCase": {}' });
+    assertFailed(await run(cwd, ["replay", "--file=a.css"]), /a\.json is not valid JSON/);
+    fs.writeFileSync(path.join(cwd, "campaign-summary.json"), "null");
+    assertFailed(await run(cwd, ["report", "."]), /campaign-summary\.json is not a JSON object/);
+  });
+
+  test("a stored cause with a member of the wrong type is named", async () => {
+    for (const member of [{ atoms: 7 }, { check: "none" }]) {
+      const cwd = copyOf("hunted");
+      const causes = JSON.parse(read(cwd, "causes.json")).map((cause) => ({ ...cause, ...member }));
+      fs.writeFileSync(path.join(cwd, "causes.json"), JSON.stringify(causes));
+      assertFailed(await run(cwd, ["merge", ".", elsewhere]), /causes\.json/);
+    }
+  });
+
   test("a resumed hunt writes what is missing, keeps what is damaged, and drops drafts", async () => {
     const cwd = copyOf("hunted");
     const causes = readJson(cwd, "causes.json");
