@@ -40,7 +40,9 @@ void printCounts(const Json& causes, Terminal& terminal) {
 
 std::string huntLine(const Progress& progress) {
   constexpr uint64_t kWidth = 12;
-  const uint64_t filled = std::min(kWidth, kWidth * progress.done / progress.total);
+  // A shard may have no cases, and a time may be under a millisecond.
+  const uint64_t total = std::max<uint64_t>(progress.total, 1);
+  const uint64_t filled = std::min(kWidth, kWidth * progress.done / total);
   const auto seconds = static_cast<uint64_t>(progress.elapsedMs / 1000);
   std::string line =
       cat('[', std::string(filled, '#'), std::string(kWidth - filled, '.'), "] ", seconds / 60, ':',
