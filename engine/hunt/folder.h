@@ -2,8 +2,6 @@
 // hunt goes, so that it can be killed at any moment.
 #pragma once
 
-#include <optional>
-
 #include "engine/base/files.h"
 #include "engine/base/json.h"
 #include "engine/hunt/hunt.h"

@@ -1,7 +1,6 @@
 // Guided search: the pipeline of a campaign, fed with whatever is likeliest to give a new cause.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <string>
 #include <vector>

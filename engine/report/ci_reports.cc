@@ -6,19 +6,16 @@
 #include "engine/base/text.h"
 #include "engine/report/issue.h"
 #include "engine/report/markdown.h"
+#include "engine/sanitize/escape.h"
 
 namespace fuzzer {
 namespace {
 
 // XML cannot hold control characters or the last two of the first plane, even as references.
 std::string xml(std::string_view text) {
-  std::string out = printable(text);
-  for (const auto& [from, to] : {std::pair("&", "&amp;"), std::pair("<", "&lt;"),
-                                 std::pair(">", "&gt;"), std::pair("\"", "&quot;"),
-                                 std::pair("\uFFFE", "\\ufffe"), std::pair("\uFFFF", "\\uffff")}) {
-    out = replaceAll(out, from, to);
-  }
-  return out;
+  std::string out;
+  sanitize::appendEscaped(out, printable(text));
+  return replaceAll(replaceAll(out, "\uFFFE", "\\ufffe"), "\uFFFF", "\\uffff");
 }
 
 enum class Standing : uint8_t { kFails, kFixed, kUnwatched, kKnown, kIgnored, kLenient };

@@ -41,17 +41,18 @@ void addExam(Json& row, const Objection& objection) {
   row["evidence"] = fuzzer::toJson(objection.evidence);
 }
 
-}  // namespace
-
-std::string_view syntaxOf(const Case& testCase) {
-  return testCase.options.sanitize.empty() ? "css" : "html";
-}
-
+// `<syntax>-<seed in base 36>-<ten digits of the source's hash>`.
 std::string caseId(const Case& testCase) {
   std::array<char, 16> digits{};
   char* end = std::to_chars(digits.begin(), digits.end(), testCase.seed, 36).ptr;
   return cat(syntaxOf(testCase), '-', std::string_view(digits.data(), end), '-',
              hexHashOf(testCase.source).substr(0, 10));
+}
+
+}  // namespace
+
+std::string_view syntaxOf(const Case& testCase) {
+  return testCase.options.sanitize.empty() ? "css" : "html";
 }
 
 std::string findingId(const Finding& finding) {

@@ -25,8 +25,6 @@ struct RunSeed {
 
 // "css", or "html" for a case with a sanitizer's policy.
 std::string_view syntaxOf(const Case& testCase);
-// `<syntax>-<seed in base 36>-<ten digits of the source's hash>`.
-std::string caseId(const Case& testCase);
 // The id of its case. A round trip's is that of its input, with the oracle as a suffix; one
 // about output has the tool and the operation.
 std::string findingId(const Finding& finding);

@@ -26,7 +26,8 @@ Evidence evidenceFromJson(const Json& row) {
 }
 
 Objection objectionFromJson(const Json& row, const Cause& cause) {
-  // Ahead of the braces: if an initializer throws, GCC 12 destroys a nested one before it twice.
+  // Ahead of the braces: if an initializer throws, GCC 12 twice destroys a nested aggregate
+  // before it that is partly constant.
   const auto charge = named<Charge>(kChargeNames, row.value("check", "status"));
   Objection objection{{0, named<Operation>(kOperationNames, row.value("operation", "parse")),
                        optionsText(row.value("options", Json()))},

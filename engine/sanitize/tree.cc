@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/sanitize/escape.h"
 
 namespace fuzzer::sanitize {
 namespace {
@@ -20,27 +21,6 @@ constexpr std::string_view kUnescapedTags =
 
 bool isHtmlOneOf(const Node& node, std::string_view names) {
   return node.kind == NodeKind::kHtml && isOneOf(node.text, names);
-}
-
-void appendEscaped(std::string& out, std::string_view text) {
-  for (const char c : text) {
-    switch (c) {
-      case '&':
-        out += "&amp;";
-        break;
-      case '<':
-        out += "&lt;";
-        break;
-      case '>':
-        out += "&gt;";
-        break;
-      case '"':
-        out += "&quot;";
-        break;
-      default:
-        out += c;
-    }
-  }
 }
 
 void appendStartTag(std::string& out, const Node& node) {
