@@ -1,7 +1,8 @@
-#include "engine/base/clock.h"
 #include "engine/commands/commands.h"
 #include "engine/commands/common.h"
+#include "engine/hunt/folder.h"
 #include "engine/lanes/child.h"
+#include "engine/report/snippet.h"
 
 namespace fuzzer::commands {
 namespace {
@@ -18,7 +19,7 @@ std::string quoted(Words words) {
   for (std::string& word : words) {
     const bool isPlain = std::ranges::all_of(
         word, [](char c) { return isLetter(c) || isDigit(c) || contains("-_./:=,", {&c, 1}); });
-    if (!isPlain) word = cat('\'', replaceAll(word, "'", "'\\''"), '\'');
+    if (!isPlain) word = shellWord(word);
   }
   return join(words, " ");
 }
@@ -29,10 +30,8 @@ std::vector<Words> stepsOf(const Invocation& call) {
     return options.has(name) ? Words{"--" + name, options.text(name)} : Words();
   };
   const std::string& cases = options.text("cases-dir");
-  const fs::path out =
-      options.has("out-root")
-          ? options.text("out-root")
-          : "findings/report-ready-" + replaceAll(replaceAll(isoNow(), ":", "-"), ".", "-");
+  const fs::path out = options.has("out-root") ? fs::path(options.text("out-root"))
+                                               : hunt::freshFolder("report-ready");
   std::vector<Words> steps;
   const fs::path& root = call.host.packageRoot;
   if (fs::exists(root / "scripts/check.js") && fs::exists(root / "tests")) {

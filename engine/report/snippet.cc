@@ -90,10 +90,6 @@ std::string rustLiteral(std::string_view text) {
   return out + '"';
 }
 
-std::string shellWord(std::string_view text) {
-  return cat('\'', replaceAll(text, "'", R"('\'')"), '\'');
-}
-
 // Whether a version or commit may stand in a command line.
 bool isPlainWord(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) {
@@ -208,6 +204,10 @@ bool isScript(const fs::path& path) {
 }
 
 }  // namespace
+
+std::string shellWord(std::string_view text) {
+  return cat('\'', replaceAll(text, "'", R"('\'')"), '\'');
+}
 
 Snippet snippetFor(const Exhibit& exhibit, const CampaignRecord& campaign) {
   if (!writes(exhibit) && exhibit.operation != "parse" && exhibit.operation != "outline") return {};

@@ -14,6 +14,9 @@ struct Snippet {
                               // but for a program's command line.
 };
 
+// In quotes, so that a shell takes it as one word and expands nothing.
+std::string shellWord(std::string_view text);
+
 // Empty if the campaign does not say what the tool is, or we have no recipe for the operation.
 Snippet snippetFor(const Exhibit& exhibit, const CampaignRecord& campaign);
 

@@ -7,7 +7,7 @@ import { atTwoSizes } from "./campaigns.js";
 import { count, GENERATED, kept } from "./inputs.js";
 import { argumentsOf, time } from "./measure.js";
 
-// These give a little over 5,000 and 50,000 findings.
+// These give about 6,000 and 64,000 findings.
 const CAMPAIGN_CASES = [55_000, 600_000];
 
 const namesIn = (place, extension) =>
