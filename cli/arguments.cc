@@ -89,7 +89,8 @@ Request parseArguments(std::vector<std::string> arguments) {
 
   Request request;
   if (std::ranges::count(arguments, "--version") > 0) return {.reply = CSS_FUZZER_VERSION "\n"};
-  CLI::App program("Finds bugs in CSS parsers by making them disagree.", "css-fuzzer");
+  CLI::App program("Finds bugs in CSS parsers, formatters and minifiers, and in HTML sanitizers.",
+                   "css-fuzzer");
   program.add_flag("--version")->description("Print the version and exit");
   program.require_subcommand(0, 1);
   program.footer("Example:\n  css-fuzzer fuzz --no-spec-corpus --iterations 10000 --minimize");

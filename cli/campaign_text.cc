@@ -106,7 +106,7 @@ void printHuntSummary(const Row& row, Terminal& terminal) {
   std::string line = cat('\n', row["interrupted"] == true ? "Stopped with " : "",
                          counted(count(counts["causes"]), "cause"), " from ",
                          counted(count(counts["iterations"]), "case"), " in ",
-                         fixed(row["performance"]["elapsedMs"].get<double>() / 1000, 0), " s");
+                         fixed(row["performance"]["elapsedMs"].get<double>() / 1000, 1), " s");
   if (row["failing"] != counts["causes"]) {
     line += cat(": ", count(counts["knownCauses"]), " known, ", count(counts["ignoredCauses"]),
                 " ignored, ", count(row["failing"]), " failing");

@@ -57,8 +57,11 @@ void printCheck(const Row& row, Terminal& terminal) {
             problem["options"].empty() ? "" : " with " + jsonLine(problem["options"]), '\n'));
     if (problem.contains("output"))
       terminal.out(cat("  which becomes ", brief(trim(str(problem["output"]))), '\n'));
-    if (problem["confirmedBy"] == "browser" && problem.contains("evidence"))
-      terminal.out(cat("  in Chromium: ", str(problem["evidence"]["reason"]), '\n'));
+    if (problem["confirmedBy"] == "browser" && problem.contains("evidence")) {
+      const Json& seen = problem["evidence"];
+      if (seen["reason"] != problem["message"]) terminal.out(cat("  ", str(seen["reason"]), '\n'));
+      if (seen.contains("condition")) terminal.out(cat("  seen ", str(seen["condition"]), '\n'));
+    }
     terminal.out(linkOf(problem["spec"]));
   }
 }

@@ -24,7 +24,7 @@ std::vector<Command> makeCommands() {
   const OptionSpecs seed = {{"seed", kSeed, "The same seed gives the same cases", "1"}};
   const OptionSpecs corpusFile = {
       {"spec-corpus", kPath, "The spec examples", "data/specs/examples.json"},
-      {"max-spec-corpus-age-hours", kCount, "Refuse an older corpus", "72"},
+      {"max-spec-corpus-age-hours", kCount, "Do not use an older corpus", "72"},
   };
   const OptionSpecs corpus =
       corpusFile + OptionSpecs{
@@ -116,7 +116,7 @@ std::vector<Command> makeCommands() {
            {"timeout-ms", kCount, "When a call is a hang (default: 2000)"}} +
            search + browser + jobs,
        commands::fuzzSanitizer},
-      {"fuzz", "Run generated cases through the parsers, and write each disagreement",
+      {"fuzz", "Run generated cases through the tools, and write those that show a bug",
        "--no-spec-corpus --iterations 10000 --minimize --out findings/first",
        OptionSpecs{{"iterations", kCount, "How many cases", "100"},
                    {"out", kPath, "The folder for findings", "findings/cases"},
@@ -153,7 +153,7 @@ std::vector<Command> makeCommands() {
        OptionSpecs{{"file", kPath, "A stylesheet"}, {"dir", kPath, "A folder of stylesheets"}} +
            tools + comparison + browser + jobs,
        commands::replay},
-      {"reduce", "Shrink a stylesheet for as long as the parsers answer the same",
+      {"reduce", "Shrink a stylesheet for as long as the tools answer the same",
        "--file big.css --out small.css",
        OptionSpecs{{"file", kPath, "The stylesheet (required)"},
                    {"out", kPath, "The file to write (default: standard output)"}} +

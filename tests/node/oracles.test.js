@@ -261,3 +261,10 @@ test("Bootstrap's formatting draws no objection", async () => {
   ]);
   assert.deepEqual(row.problems, []);
 });
+
+test("check says once what Chromium saw, and where a value came from", needsChromium, async () => {
+  const cwd = folder({ "a.css": "a{position:absolute}a{position:inherit}" });
+  const { stdout } = await cli(["check", "a.css", "--adapters=lightningcss"], { cwd, env });
+  assert.equal(stdout.match(/In Chromium/gi).length, 1);
+  assert.match(stdout, /\n  seen where a weaker rule gives its parent position: sticky\n/);
+});
