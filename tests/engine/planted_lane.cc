@@ -90,6 +90,9 @@ extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() {
 extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
   return "leak:css_fuzzer_rust*sanitizer*Name*new";
 }
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_options() {
+  return "print_suppressions=0";
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 int main(int argc, char** argv) {

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import prettier from "prettier";
-import { assertRefused, cli, folder, installedCopy, readJson, root, rows } from "./support/cli.js";
+import { assertRefused, cli, folder, installedCopy, readJson, rows } from "./support/cli.js";
 import { completeSite, serve } from "./support/mirror.js";
 
 const status = async (args, cwd) => (await cli(args, { cwd })).status;
