@@ -25,7 +25,7 @@ inline void addName(Names& names, std::string_view name) {
 // Makes Names of any list. For a list that the user brings, adding one by one is quadratic.
 inline void sortNames(Names& names) {
   std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  names.erase(std::ranges::unique(names).begin(), names.end());
 }
 
 // Whether a tag or an attribute can be written with this name.

@@ -77,6 +77,24 @@ async function respond(line) {
   }
 }
 
+/** @type {Map<string, Promise<object>>} */
+const undelivered = new Map();
+
+/**
+ * A lane that is killed while it waits asks the same again. Starting over each time, a slow request
+ * might never be answered.
+ * @param {import("node:net").Socket} socket
+ * @param {string} line
+ */
+async function deliver(socket, line) {
+  const answer = undelivered.get(line) ?? respond(line);
+  undelivered.set(line, answer);
+  const text = JSON.stringify(await answer);
+  if (!socket.writable) return;
+  undelivered.delete(line);
+  socket.write(`${text}\n`);
+}
+
 /** @param {import("node:net").Socket} socket */
 function serve(socket) {
   let unfinished = "";
@@ -87,9 +105,7 @@ function serve(socket) {
     const lines = chunk.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
-    for (const line of lines) {
-      turn = turn.then(async () => void socket.write(`${JSON.stringify(await respond(line))}\n`));
-    }
+    for (const line of lines) turn = turn.then(() => deliver(socket, line));
   });
 }
 

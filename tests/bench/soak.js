@@ -35,6 +35,9 @@ function mebibytesOf(pids) {
 const savedCauses = () =>
   fs.existsSync(path.join(out, "causes.json")) ? readJson(out, "causes.json") : [];
 
+const casesSoFar = () =>
+  fs.existsSync(path.join(out, "hunt-state.json")) ? readJson(out, "hunt-state.json").cases : 0;
+
 async function huntUnderFire() {
   const args = ["hunt", "--json", `--time=${seconds}s`, `--seed=${values.seed}`, `--out=${out}`];
   const { child, done } = start([...args, ...shared], { env: process.env });
@@ -48,6 +51,7 @@ async function huntUnderFire() {
     if (lanes.length > 0) {
       seen.samples.push({
         part: Math.floor((PARTS * (Date.now() - began)) / (seconds * 1000)),
+        cases: casesSoFar(),
         supervisor: mebibytesOf([child.pid]),
         lanes: mebibytesOf(lanes),
         browser: mebibytesOf(browserOf(child.pid)),
@@ -64,9 +68,13 @@ async function huntUnderFire() {
   return { ...seen, ...(await done) };
 }
 
+const casesUpTo = (part, samples) => samples.findLast((each) => each.part <= part)?.cases ?? 0;
+
 function printMemory(samples) {
   console.log("Memory in MiB: the median, and the peak.\n");
-  console.log("| Sixth | Supervisor | Lanes | Browser |\n| --- | --- | --- | --- |");
+  console.log(
+    "| Sixth | Supervisor | Lanes | Browser | Cases so far |\n| --- | --- | --- | --- | --- |",
+  );
   for (let part = 0; part < PARTS; part++) {
     const cells = ["supervisor", "lanes", "browser"].map((who) => {
       const sizes = samples.filter((each) => each.part === part).map((each) => each[who]);
@@ -74,7 +82,7 @@ function printMemory(samples) {
         ? `${median(sizes).toFixed(0)} (${Math.max(...sizes).toFixed(0)})`
         : "";
     });
-    console.log(`| ${part + 1} | ${cells.join(" | ")} |`);
+    console.log(`| ${part + 1} | ${cells.join(" | ")} | ${casesUpTo(part, samples)} |`);
   }
 }
 
@@ -93,6 +101,11 @@ async function reproduces({ kind, tool, findings }) {
 const { samples, ids, census, kills, status, stdout, stderr } = await huntUnderFire();
 const problems = census.survivors().map((pid) => `left behind: ${procFile(pid, "cmdline")}`);
 if (status !== 0 && status !== 1) problems.push(`the hunt ended with ${status}: ${stderr}`);
+
+for (let part = 0; part < PARTS; part++) {
+  if (casesUpTo(part, samples) === casesUpTo(part - 1, samples))
+    problems.push(`no progress in sixth ${part + 1}`);
+}
 
 const rows = parseLines(stdout);
 const announced = rows.filter((row) => row.type === "cause").map((row) => row.id);
