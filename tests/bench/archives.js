@@ -1,10 +1,10 @@
 // The commands that take findings and cases repositories.
 import fs from "node:fs";
 import path from "node:path";
-import { folder, read, rows } from "../node/support/cli.js";
+import { folder, read, readJson, rows } from "../node/support/cli.js";
 import { parsers, reading } from "./baselines.js";
 import { atTwoSizes } from "./campaigns.js";
-import { count, GENERATED, kept } from "./inputs.js";
+import { count, GENERATED, harmless, KEPT, kept } from "./inputs.js";
 import { argumentsOf, time } from "./measure.js";
 
 // These give about 6,000 and 64,000 findings.
@@ -12,7 +12,19 @@ const CAMPAIGN_CASES = [55_000, 600_000];
 
 const namesIn = (place, extension) =>
   fs.readdirSync(place, { recursive: true }).filter((name) => name.endsWith(extension));
-const textsIn = (place) => namesIn(place, ".css").map((name) => read(place, name));
+
+/** The stylesheets in a kept folder, less those that would end a bare loop. */
+async function textsIn(place) {
+  const name = `texts-of-${path.relative(KEPT, place).split("/")[0]}`;
+  const home = await kept(name, async (draft) => {
+    const cases = await harmless(namesIn(place, ".css").map((file) => read(place, file)));
+    fs.writeFileSync(
+      path.join(draft, "all.json"),
+      JSON.stringify(cases.map((each) => each.source)),
+    );
+  });
+  return readJson(home, "all.json");
+}
 
 const shardsOf = (iterations) =>
   kept(`shards-${iterations}`, async (place) => {
@@ -93,16 +105,20 @@ async function* cases() {
   const onRepositories = (command, optionsFor) =>
     atTwoSizes(2000, async (size) => {
       const dir = await repositoryOf(size);
-      return { command, options: await optionsFor(dir, size), baseline: parsers(textsIn(dir)) };
+      return {
+        command,
+        options: await optionsFor(dir, size),
+        baseline: parsers(await textsIn(dir)),
+      };
     });
   yield* onRepositories("promote", (_, size) => promoting(size, "cases"));
   yield* onRepositories("replay", (dir) => ({ dir }));
   yield* onRepositories("verify-cases", (dir) => ({ dir }));
   const knownDir = await repositoryOf(2000);
-  yield* onCampaigns((findingsDir) => ({
+  yield* onCampaigns(async (findingsDir) => ({
     command: "verify-findings-known",
     options: { findingsDir, knownDir },
-    baseline: parsers([...textsIn(findingsDir), ...textsIn(knownDir)]),
+    baseline: parsers([...(await textsIn(findingsDir)), ...(await textsIn(knownDir))]),
   }));
 }
 

@@ -1,11 +1,12 @@
-// Reads what a command must read, and no more: parses JSON files, and fetches pages four at a time.
+// Reads what a command must read, and no more: parses JSON files, or fetches and parses pages.
 // Usage: node bare-reader.js FILE_OR_URL…
 import { readFileSync } from "node:fs";
 
 const pending = process.argv.slice(2).values();
 async function work() {
   for (const place of pending) {
-    if (place.startsWith("http:")) await (await fetch(place)).text();
+    if (place.startsWith("http:"))
+      (await import("parse5")).parse(await (await fetch(place)).text());
     else JSON.parse(readFileSync(place, "utf8"));
   }
 }

@@ -55,9 +55,11 @@ export async function judgedCases(cases) {
   return harmless(sound.map(({ file }) => files[path.basename(file)]));
 }
 
-/** A folder that takes minutes to make, and so is kept in build/bench/ for later runs. */
+export const KEPT = path.join(root, "build/bench/inputs");
+
+/** A folder that takes minutes to make, and so is kept for later runs. */
 export async function kept(name, make) {
-  const place = path.join(root, "build/bench/inputs", name);
+  const place = path.join(KEPT, name);
   if (!fs.existsSync(place)) {
     const draft = `${place}.draft`;
     fs.rmSync(draft, { recursive: true, force: true });

@@ -41,7 +41,7 @@ async function* specs({ after }) {
   yield* onSites(({ url, pages }) => ({
     command: "fetch-specs",
     options: { download: true, indexUrl: url, out: "out" },
-    baseline: reading("Node fetches them", pages),
+    baseline: reading("Fetching, and parse5", pages),
   }));
   yield* onSites((site) => ({
     command: "verify-spec-corpus",
