@@ -103,6 +103,8 @@ Request parseArguments(std::vector<std::string> arguments) {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
     return {.reply = program.help()};
+  } catch (const CLI::RequiredError& error) {
+    throw Error("a path is missing (", error.what(), "); see css-fuzzer ", arguments[0], " --help");
   } catch (const CLI::ParseError& error) {
     throw Error(error.what());
   }

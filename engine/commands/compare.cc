@@ -37,8 +37,6 @@ std::vector<FilePair> pairFiles(const fs::path& before, const fs::path& after) {
 
 Outcome compare(const Invocation& call) {
   const Options& options = call.options;
-  if (call.sources == nullptr && !(options.has("before") && options.has("after")))
-    throw Error("compare needs two paths: before and after");
   const std::vector<FilePair> pairs =
       call.sources != nullptr ? std::vector<FilePair>{{kNoFile, kNoFile, kNoFile}}
                               : pairFiles(options.text("before"), options.text("after"));

@@ -159,7 +159,7 @@ test("a gate that fails resolves", async () => {
 
 test("a process ends by itself, or in the middle of a campaign, and its lanes with it", async () => {
   const children =
-    'console.log(fs.readdirSync("/proc").filter((p) => { try { return fs.readFileSync(`/proc/${p}/stat`, "utf8").includes(") S " + process.pid) } catch {} }).join())';
+    'console.log(fs.readdirSync("/proc").filter((p) => { try { return fs.readFileSync(`/proc/${p}/stat`, "utf8").split(") ")[1].split(" ")[1] == process.pid } catch {} }).join())';
   for (const script of [
     `require("css-fuzzer").replay("a{}").then(() => { ${children} })`,
     `require("css-fuzzer").fuzz({ noSpecCorpus: true, noFiles: true, iterations: 1e9, onProgress() { ${children}; process.exit() } })`,

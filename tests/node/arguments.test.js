@@ -20,7 +20,7 @@ for (const [args, message] of [
   ["generate --syntax scss", /--syntax must be css/],
   ["replay", /--file or --dir is required/],
   ["reduce", /--file is required/],
-  ["compare a.css", /compare needs two paths/],
+  ["compare a.css", /a path is missing .*compare --help/],
   ["replay --file gone.css", /gone\.css does not exist/],
   ["bench-adapters --adapters postcss,nope", /no adapter named nope; choose from postcss/],
 ]) {
