@@ -55,6 +55,16 @@ async function* fuzz({ cases }) {
   yield* atTwoSizes(cases, async (size) => ({ ...fuzzing(size), baseline: await floorOf(size) }));
 }
 
+async function* long({ cases }) {
+  const size = 10 * cases;
+  yield {
+    ...fuzzing(size),
+    input: count(size, "cases"),
+    isLong: true,
+    baseline: await floorOf(size),
+  };
+}
+
 async function* lanes({ cases }) {
   yield {
     ...fuzzing(cases, { jobs: 2 }),
@@ -79,7 +89,7 @@ async function* formatters({ cases }) {
     format.push(source, ...(output === source ? [] : [output]));
   }
   const options = { oracles: "roundtrip,meaning", adapters: "prettier-css", noBrowser: true };
-  yield* atTwoSizes(cases / 15, (size) => ({
+  yield* atTwoSizes(cases / 10, (size) => ({
     ...fuzzing(size, options),
     flags: "--oracles roundtrip,meaning",
     input: count(size, "cases, Prettier"),
@@ -99,7 +109,7 @@ async function* roundTrips({ cases }) {
     }));
 
   const outputs = all.map(({ source, results }) => [source, results[2].detail?.transformedSource]);
-  yield* roundTrip("verify-lightning-roundtrip", cases / 3, {
+  yield* roundTrip("verify-lightning-roundtrip", cases / 2, {
     parsed: await changed(outputs),
     more: { lightningcss: textsOf(all) },
   });
@@ -110,7 +120,7 @@ async function* roundTrips({ cases }) {
   const pairs = [];
   for (const css of format)
     pairs.push([css, await prettier.format(css, { parser: "css" }).catch(() => "")]);
-  yield* roundTrip("verify-prettier-roundtrip", cases / 10, {
+  yield* roundTrip("verify-prettier-roundtrip", cases / 5, {
     parsed: [...all, ...(await changed(pairs))],
     more: { format },
   });
@@ -118,7 +128,7 @@ async function* roundTrips({ cases }) {
 
 // A search takes the time that it is given, so this times the pass that does a fixed amount of work.
 const hunt = ({ cases }) =>
-  atTwoSizes(cases / 100, (iterations) => ({
+  atTwoSizes(cases / 50, (iterations) => ({
     command: "hunt",
     flags: "--seed-pass",
     options: { seedPass: true, iterations, out: "out" },
@@ -146,6 +156,7 @@ async function* benchAdapters() {
 export const benchmarks = {
   generate,
   fuzz,
+  long,
   lanes,
   minimize,
   formatters,

@@ -79,6 +79,13 @@ export const throughAddon = ({ command, options, prepare, home = root }) =>
     return time(node, [script, "call-addon.js", home, command, JSON.stringify(options)], cwd);
   });
 
+/** For a run of minutes: only the CLI, with the baseline both before and after it. */
+async function measureOnce(workload) {
+  const before = await workload.baseline.ms();
+  const { ms, peakBytes } = await throughCli(workload);
+  return { cliMs: ms, baselineMs: (before + (await workload.baseline.ms())) / 2, peakBytes };
+}
+
 const ENOUGH_MS = 3000;
 const MAX_ROUNDS = 9;
 
@@ -87,6 +94,7 @@ const MAX_ROUNDS = 9;
  * turns, so that noise falls on all alike, and quick ones give the median of several rounds.
  */
 export async function measure(workload) {
+  if (workload.isLong) return measureOnce(workload);
   const rounds = [];
   const start = performance.now();
   do {

@@ -60,7 +60,7 @@ export function lineOf(row, previous) {
     row.command === previous?.command ? "" : `\`${row.command}\``,
     row.input,
     duration(row.cliMs),
-    duration(row.addonMs),
+    row.addonMs ? duration(row.addonMs) : "",
     `${row.baseline}: ${duration(row.baselineMs)}`,
     (row.cliMs / row.baselineMs).toFixed(2),
     row.isTenfold ? `${growth("cliMs")} (${growth("baselineMs")})` : "",
@@ -83,7 +83,7 @@ export function compareResults(earlier, later) {
     Object.entries({ cliMs: "the CLI", addonMs: "the addon" }).flatMap(([key, through]) => {
       const old = before.get(nameOf(row));
       const expected = (old[key] / old.baselineMs) * row.baselineMs;
-      if (row[key] <= expected * SLOWDOWN + NOISE_MS) return [];
+      if (!row[key] || row[key] <= expected * SLOWDOWN + NOISE_MS) return [];
       return `${nameOf(row)} through ${through}: ${(row[key] / expected).toFixed(2)} times as long`;
     }),
   );

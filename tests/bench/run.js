@@ -52,7 +52,7 @@ try {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      cases: { type: "string", default: "300000" },
+      cases: { type: "string", default: "100000" },
       save: { type: "string" },
       against: { type: "string" },
       compare: { type: "boolean" },

@@ -26,7 +26,7 @@ async function recordCases(cases) {
 
 async function* sanitizers({ cases }) {
   const script = path.join(import.meta.dirname, "bare-sanitizer.js");
-  for (const [name, share] of Object.entries({ xss: 3, "sanitize-html": 6, dompurify: 40 })) {
+  for (const [name, share] of Object.entries({ xss: 1, "sanitize-html": 2, dompurify: 20 })) {
     yield* atTwoSizes(
       cases / share,
       async (size) => {

@@ -22,6 +22,7 @@ function compareWith(later) {
 
 for (const [name, later, status, message] of [
   ["the same run", results(), 0, /^\nRows compared: 1 of 1. Slowdowns: 0.\n$/],
+  ["a run of the CLI alone", results({ addonMs: undefined }), 0, /Slowdowns: 0/],
   ["noise", results({ cliMs: 1150 }), 0, /Slowdowns: 0/],
   [
     "a busier machine",
