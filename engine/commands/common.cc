@@ -1,5 +1,7 @@
 #include "engine/commands/common.h"
 
+#include <array>
+
 #include "engine/base/error.h"
 #include "engine/commands/adapter_table.h"
 #include "engine/lanes/warm_pools.h"
@@ -9,6 +11,16 @@ namespace fuzzer::commands {
 namespace {
 
 constexpr uint64_t kMaxJobs = 1024;
+
+// For the V8 of a lane that recovers by forking.
+constexpr std::array kForkingFlags = {
+    // A fork keeps only the calling thread.
+    "--single-threaded",
+    // On one thread, V8 often takes Prettier's nodes for long-lived, and then runs a third slower.
+    "--no-allocation-site-pretenuring",
+    // After each fork, all of the young generation is copied. In MiB.
+    "--max-semi-space-size=4",
+};
 
 // The commit of the checkout that holds the path. Empty if there is none, or git is not installed.
 std::string gitHeadOf(const fs::path& path) {
@@ -86,8 +98,8 @@ LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters
                   .adapters = std::move(adapters),
                   .timeoutMs = call.options.number("timeout-ms"),
                   .context = wire::encode(context)};
-  // A fork keeps only the calling thread.
-  if (setup.recoversByFork()) setup.command.emplace_back("--single-threaded");
+  if (setup.recoversByFork())
+    setup.command.insert(setup.command.end(), kForkingFlags.begin(), kForkingFlags.end());
   setup.command.push_back(call.host.packageRoot / "js/lane/main.cjs");
   return setup;
 }
