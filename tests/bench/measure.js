@@ -4,6 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { folder, program, read, root } from "../node/support/cli.js";
 
 // The Node that the program embeds, so that both sides of a ratio run on one V8.
@@ -21,15 +22,31 @@ function peakBytesOf(pid) {
   }
 }
 
-/** Wall time, and the peak memory of the process itself, without its children. */
-export async function time(file, args, cwd = root) {
+const PAUSE_EVERY_MS = 20_000;
+
+/** Now and then, stops a process for as long as `work` takes. Returns that time in all. */
+async function interrupt(child, exit, work) {
+  let pausedMs = 0;
+  while (!(await Promise.race([exit, setTimeout(PAUSE_EVERY_MS, null, { ref: false })]))) {
+    const start = performance.now();
+    child.kill("SIGSTOP");
+    await work().finally(() => child.kill("SIGCONT"));
+    pausedMs += performance.now() - start;
+  }
+  return pausedMs;
+}
+
+/** Wall time, less any pauses, and the peak memory of the process itself, without its children. */
+export async function time(file, args, cwd = root, inPauses = undefined) {
   const start = performance.now();
   const child = spawn(file, args.map(String), { cwd, stdio: ["ignore", "ignore", "pipe"] });
   let peakBytes = 0;
   const sampler = setInterval(() => (peakBytes = Math.max(peakBytes, peakBytesOf(child.pid))), 25);
   const errors = text(child.stderr);
-  const [status] = await once(child, "exit");
-  const ms = performance.now() - start;
+  const exit = once(child, "exit");
+  const pausedMs = inPauses ? await interrupt(child, exit, inPauses) : 0;
+  const [status] = await exit;
+  const ms = performance.now() - start - pausedMs;
   clearInterval(sampler);
   // 1 only says that something was found.
   if (status !== 0 && status !== 1) throw new Error(`${args.join(" ")} failed: ${await errors}`);
@@ -68,9 +85,14 @@ async function inNewFolder(prepare, work) {
   return result;
 }
 
-export const throughCli = ({ command, options, prepare, home = root }) =>
+export const throughCli = ({ command, options, prepare, home = root }, inPauses) =>
   inNewFolder(prepare, (cwd) =>
-    time(path.join(home, path.relative(root, program)), argumentsOf(command, options), cwd),
+    time(
+      path.join(home, path.relative(root, program)),
+      argumentsOf(command, options),
+      cwd,
+      inPauses,
+    ),
   );
 
 export const throughAddon = ({ command, options, prepare, home = root }) =>
@@ -79,11 +101,17 @@ export const throughAddon = ({ command, options, prepare, home = root }) =>
     return time(node, [script, "call-addon.js", home, command, JSON.stringify(options)], cwd);
   });
 
-/** For a run of minutes: only the CLI, with the baseline both before and after it. */
+/**
+ * For a run of minutes, in which the machine's own speed drifts: only the CLI, against the mean of
+ * the baseline before it, after it, and in pauses. A lane ends its job in a pause, and gets no other.
+ */
 async function measureOnce(workload) {
-  const before = await workload.baseline.ms();
-  const { ms, peakBytes } = await throughCli(workload);
-  return { cliMs: ms, baselineMs: (before + (await workload.baseline.ms())) / 2, peakBytes };
+  const baselines = [];
+  const sample = async () => void baselines.push(await workload.baseline.ms());
+  await sample();
+  const { ms, peakBytes } = await throughCli(workload, sample);
+  await sample();
+  return { cliMs: ms, baselineMs: sum(baselines) / baselines.length, peakBytes };
 }
 
 const ENOUGH_MS = 3000;
