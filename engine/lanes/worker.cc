@@ -113,15 +113,9 @@ class Worker final : public Runner {
   }
 
   Result run(const Call& call) override {
-    while (position_ == journal_->resultsEnd) {
-      if (auto verdict = verdictOnCasualty(call)) return record(call, std::move(*verdict));
-      if (!forks_ || !spares_.isDue() || !spares_.renew()) return record(call, attempt(call));
-      host_.afterFork();
-      service_.hangUp();
-      // In this order: the supervisor counts a job before it posts it.
-      if (journal_->state != JobState::kPosted || journal_->job != job_) throw JobIsOver();
-    }
-    return recall<Result>(checkOf(call));
+    Result result = resultOf(call);
+    followsSuspect_ = result.status == Status::kSuspect;
+    return result;
   }
 
   std::string ask(std::string_view request) override {
@@ -133,6 +127,18 @@ class Worker final : public Runner {
   }
 
  private:
+  Result resultOf(const Call& call) {
+    while (position_ == journal_->resultsEnd) {
+      if (auto verdict = verdictOnCasualty(call)) return record(call, std::move(*verdict));
+      if (!forks_ || !spares_.isDue() || !spares_.renew()) return record(call, attempt(call));
+      host_.afterFork();
+      service_.hangUp();
+      // In this order: the supervisor counts a job before it posts it.
+      if (journal_->state != JobState::kPosted || journal_->job != job_) throw JobIsOver();
+    }
+    return recall<Result>(checkOf(call));
+  }
+
   template <class Entry>
   Entry recall(uint64_t check) {
     std::string_view results = journal_.resultsFrom(position_);
@@ -186,7 +192,11 @@ class Worker final : public Runner {
   double deadlineMs(const Call& call) const {
     if (call.patience == Patience::kFull) return timeoutMs(call);
     const double base = forks_ ? kShortCpuDeadlineMs : kShortWallDeadlineMs;
-    return std::min(timeoutMs(call), base * journal_->slack + sizeAllowanceMs(call));
+    // A spare may have been made just before a long pause of V8's. Every copy of it then pauses in
+    // its first call, until one is given the time.
+    const bool mayBeStuck = forks_ && followsSuspect_ && casualty() != nullptr;
+    const double slack = journal_->slack * (mayBeStuck ? 4 : 1);
+    return std::min(timeoutMs(call), base * slack + sizeAllowanceMs(call));
   }
 
   const Casualty* casualty() const {
@@ -260,6 +270,7 @@ class Worker final : public Runner {
   std::vector<std::unique_ptr<Adapter>> adapters_;
   uint64_t job_ = 0;
   size_t position_ = 0;  // Of the next call's result in the journal.
+  bool followsSuspect_ = false;
   std::string entry_;
   size_t memoryLimit_ = 0;
   bool hadRoom_ = false;

@@ -86,6 +86,17 @@ TEST(Lanes, ASpareFromAnEarlierJobTakesOver) {
   EXPECT_EQ(lanes.run(ReplayJob{{{"reject"}}})[0].results[1].status, Status::kRejected);
 }
 
+TEST(Lanes, APauseInEveryNewProcessMakesOneSuspectAtMost) {
+  ScanJob job{.oracle = "chosen", .given = std::vector<Case>(10, {.source = "compile"})};
+  job.given.push_back({.source = "spin"});
+  job.given.push_back({.source = "spin"});
+  Tally suspects;
+  for (const Finding& finding : openLanes(plantedSetup()).run(job).findings)
+    ++suspects[finding.testCase.source];
+  EXPECT_LE(suspects["compile"], 1U);
+  EXPECT_EQ(suspects["spin"], 2U);
+}
+
 std::string failureWith(std::string kind) {
   LaneSetup setup = plantedSetup();
   setup.adapters.push_back({"third", std::move(kind), "", "", 1, true});

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <ctime>
 
 #include "engine/base/error.h"
 #include "engine/lanes/keeper.h"
@@ -39,6 +40,10 @@ struct Faulty final : Adapter {
       writeAll(STDERR_FILENO, "\nlast words\n");
       std::abort();
     }
+    if (source == "compile" && !std::exchange(isCompiled, true)) {
+      for (const clock_t end = clock() + CLOCKS_PER_SEC / 20; clock() < end;) {
+      }
+    }
     if (contains(source, "segv")) raise(SIGSEGV);
     if (contains(source, "exit")) _exit(7);
     for (volatile bool spins = contains(source, "spin"); spins;) {
@@ -46,6 +51,7 @@ struct Faulty final : Adapter {
     return contains(source, "reject") ? Result{Status::kRejected, "no"} : Result{};
   }
   Release release() const override { return {"faulty", "2.0.0"}; }
+  bool isCompiled = false;
 };
 
 struct PlantedHost final : LaneHost {
