@@ -8,23 +8,16 @@ namespace fuzzer {
 namespace {
 
 // A death loses what the JIT has learned since the spare was made, and each new spare costs a
-// copy of every page that is written next. So renew often while young, and then about as often as
-// the tools die: with rarer spares, the same functions are compiled after every death.
-constexpr double kYoungRenewalMs = 60;
-constexpr double kMinOldRenewalMs = 750;
-constexpr double kMaxOldRenewalMs = 10'000;
-constexpr double kRenewalShareOfAge = 0.25;
+// copy of every page that is written next. The JIT learns ever more slowly, so the time between
+// spares grows, from this, with the root of the process's age.
+constexpr double kFirstRenewalMs = 60;
 
 }  // namespace
 
 bool SpareKeeping::isDue() const {
-  const LaneStats& stats = journal_->stats;
-  if (journal_->spare == 0 && stats.recoveries > 0) return true;
-  // Each death is tried twice.
-  const double msPerDeath = 2 * stats.toolMs / static_cast<double>(stats.recoveries + 1);
-  return stats.toolMs - journal_->toolMsAtLastSpare >=
-         std::clamp(ownToolMs_ * kRenewalShareOfAge, kYoungRenewalMs,
-                    std::clamp(msPerDeath, kMinOldRenewalMs, kMaxOldRenewalMs));
+  if (journal_->spare == 0 && journal_->stats.recoveries > 0) return true;
+  const double sinceMs = journal_->stats.toolMs - journal_->toolMsAtLastSpare;
+  return sinceMs * sinceMs >= kFirstRenewalMs * std::max(ownToolMs_, kFirstRenewalMs);
 }
 
 bool SpareKeeping::renew() const {
