@@ -45,13 +45,14 @@ void write(std::string& out, const T& value) {
 template <class T>
 T take(std::string_view& in);
 
-// Reads into a default-constructed value from the front of `in`, which shrinks.
+// Reads into a default-constructed value from the front of `in`, which shrinks. A string can be
+// read as a view into `in`.
 template <class T>
 void read(std::string_view& in, T& value) {
   if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
     in.copy(reinterpret_cast<char*>(&value), sizeof value);
     in.remove_prefix(sizeof value);
-  } else if constexpr (kIs<T, std::basic_string>) {
+  } else if constexpr (kIs<T, std::basic_string> || kIs<T, std::basic_string_view>) {
     const auto size = take<size_t>(in);
     value = in.substr(0, size);
     in.remove_prefix(size);

@@ -78,7 +78,7 @@ class Campaign {
         listener_(listener),
         totals_(totals),
         budget_(plan),
-        signatureCounts_(kDiagnosisLag, totals.causes.signatures().size()) {}
+        signatureMarks_(kDiagnosisLag, totals.causes.signatures().mark()) {}
 
   void run() {
     Stopwatch sinceProgress;
@@ -188,17 +188,16 @@ class Campaign {
   }
 
   bool startDiagnosis(Batch& batch) {
-    if (!settle(batch) || signatureCounts_.empty()) return false;
+    if (!settle(batch) || signatureMarks_.empty()) return false;
     keepIf(batch.scan.findings, [&](const Finding& finding) { return isNew(seenRaw_, finding); });
     if (plan_.findsCauses && !batch.scan.findings.empty()) {
-      const std::vector<Signature>& all = totals_.causes.signatures();
       DiagnoseJob job{{},
                       plan_.minimize ? Inquiry::kMinimizing : Inquiry::kCampaign,
-                      {all.begin(), all.begin() + signatureCounts_.front()}};
+                      totals_.causes.signatures().asAt(signatureMarks_.front())};
       for (const Finding& finding : batch.scan.findings) job.cases.push_back(finding.observation());
       batch.diagnosing = lanes_.submit(std::move(job));
     }
-    signatureCounts_.pop_front();
+    signatureMarks_.pop_front();
     return true;
   }
 
@@ -233,7 +232,7 @@ class Campaign {
       }
       keepIf(findings, [&](const Finding& finding) { return isWanted(finding); });
     }
-    signatureCounts_.push_back(totals_.causes.signatures().size());
+    signatureMarks_.push_back(totals_.causes.signatures().mark());
     for (const Finding& finding : plan_.minimize ? std::span(findings) : std::span<Finding>()) {
       batch.minimizing.push_back(
           lanes_.submit(MinimizeJob{finding.observation(), *plan_.minimize}));
@@ -273,8 +272,8 @@ class Campaign {
   Stage settling_;
   Stage diagnosing_;
   Stage committing_;
-  // How many signatures each of the next batches may know.
-  std::deque<size_t> signatureCounts_;
+  // The signatures that each of the next batches may know.
+  std::deque<size_t> signatureMarks_;
   // Two sets, because each then fills in the order of the cases, however the lanes interleave.
   std::unordered_set<uint64_t> seenRaw_;
   std::unordered_set<uint64_t> seenMinimized_;

@@ -152,7 +152,7 @@ struct Diagnoses {
 struct DiagnoseJob {
   std::vector<Observation> cases;
   Inquiry inquiry{};
-  std::vector<Signature> known;
+  SignatureList known;
 
   using Reply = Diagnoses;
   Reply run(const Workshop& lane) const;

@@ -25,7 +25,7 @@ Json stateOf(const HuntTotals& totals) {
       {"causes", Json::array()},
       {"signatures", Json::array()}};
   for (const auto& [id, entry] : totals.causes.entries()) state["causes"].push_back(toJson(entry));
-  for (const auto& [symptom, clues, cause] : totals.causes.signatures())
+  for (const auto& [symptom, clues, cause] : totals.causes.signatures().all())
     state["signatures"].push_back({symptom, clues.anchor, clues.context, cause});
   return state;
 }

@@ -7,6 +7,7 @@
 #include "engine/hunt/experience.h"
 #include "engine/hunt/sources.h"
 #include "engine/oracle/oracle.h"
+#include "engine/triage/signature_list.h"
 
 namespace fuzzer {
 
@@ -51,7 +52,7 @@ struct Foray {
   bool steers = false;   // Most cases that would only meet a known cause are not.
   Experience experience;
   std::vector<Case> postponed;
-  std::vector<Signature> known;
+  SignatureList known;
 
   using Reply = ForayReport;
   Reply run(const Workshop& lane) const;

@@ -88,10 +88,7 @@ void CauseBook::learn(Discoveries discoveries, Moment now) {
       kept->second.marks = std::move(added.marks);
     }
   }
-  for (Signature& signature : discoveries.signatures) {
-    if (std::ranges::count(signatures_, signature) == 0)
-      signatures_.push_back(std::move(signature));
-  }
+  for (const Signature& signature : discoveries.signatures) signatures_.add(signature);
 }
 
 void CauseBook::restore(Entry stored) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/triage/cause.h"
+#include "engine/triage/signature_list.h"
 
 namespace fuzzer {
 
@@ -58,7 +59,7 @@ class CauseBook {
   // About as many as are distinct, without the cost of ranking.
   size_t groupCount() const { return groupCount_; }
   // Only ever grows at its end.
-  const std::vector<Signature>& signatures() const { return signatures_; }
+  const SignatureList& signatures() const { return signatures_; }
   // The causes that were hit and are not known, the most serious first.
   std::vector<Entry> ranked(Standing standing = Standing::kUpheld) const;
 
@@ -67,7 +68,7 @@ class CauseBook {
 
   std::map<std::string, uint64_t> admitted_;  // By group.
   std::map<std::string, Entry> entries_;
-  std::vector<Signature> signatures_;
+  SignatureList signatures_;
   size_t groupCount_ = 0;
 };
 

@@ -85,17 +85,18 @@ std::string Failure::symptom() const {
              isEffect ? "" : objection.symptom);
 }
 
-Diagnoser::Diagnoser(const Examiner& examiner, Inquiry inquiry, const std::vector<Signature>& known)
-    : examiner_(examiner), inquiry_(inquiry) {
-  for (const Signature& signature : known) remember(signature);
-}
+Diagnoser::Diagnoser(const Examiner& examiner, Inquiry inquiry, SignatureList known)
+    : examiner_(examiner), inquiry_(inquiry), known_(std::move(known)) {}
 
 // Doubts come last, so that a cause that was confirmed since is met first.
-void Diagnoser::remember(const Signature& signature) {
-  std::vector<Signature>& known = known_[signature.symptom];
-  const auto isDoubt = [](const Signature& each) { return each.cause.ends_with(kDoubtSuffix); };
-  ids_.insert(signature.cause);
-  known.insert(isDoubt(signature) ? known.end() : std::ranges::find_if(known, isDoubt), signature);
+const std::vector<Signature>& Diagnoser::signaturesOf(const std::string& symptom) {
+  const auto [entry, isNew] = bySymptom_.try_emplace(symptom);
+  if (isNew) {
+    entry->second = known_.withSymptom(symptom);
+    std::ranges::stable_partition(
+        entry->second, [](const Signature& each) { return !each.cause.ends_with(kDoubtSuffix); });
+  }
+  return entry->second;
 }
 
 Diagnosis Diagnoser::diagnose(const Observation& observation) {
@@ -200,7 +201,7 @@ std::string Diagnoser::explainAll(std::vector<Failure> failures, std::vector<Pro
                                     round < (isCheck ? kMaxProblemsInAFile : kMaxProblemsInACase);
        ++round) {
     std::vector<uint32_t> items;
-    std::optional<std::vector<Failure>> behind;
+    std::optional<Remainder> behind;
     if (isAboutOutput(failures.front())) ++stale;
     for (const Failure& failure : failures) {
       std::optional<Explanation> known = recognize(failure);
@@ -224,15 +225,16 @@ std::string Diagnoser::explainAll(std::vector<Failure> failures, std::vector<Pro
     const Failure first = std::move(failures.front());
     // A campaign has more cases where this came from, and they cost less than looking behind.
     if (items.empty() || (isAboutOutput(first) && !isCheck)) return first.source;
-    rest = without(first, items);
+    rest = behind ? std::move(behind->text) : without(first, items);
     if (rest == first.source) break;
-    failures = behind ? std::move(*behind) : failuresOn(first.objection.exam, rest, first.isValid);
+    failures = behind ? std::move(behind->failures)
+                      : failuresOn(first.objection.exam, rest, first.isValid);
   }
   return rest;
 }
 
 std::optional<Diagnoser::Explanation> Diagnoser::recognize(const Failure& failure) {
-  const std::vector<Signature>& signatures = known_[failure.symptom()];
+  const std::vector<Signature>& signatures = signaturesOf(failure.symptom());
   if (signatures.empty()) return std::nullopt;
   std::vector<std::vector<std::string>> atoms;
   for (const Signature& signature : signatures) {
@@ -242,8 +244,9 @@ std::optional<Diagnoser::Explanation> Diagnoser::recognize(const Failure& failur
     if (atoms.empty()) atoms = atomsOfItems(css::Tree(failure.source));
     std::vector<uint32_t> items = signature.clues.find(atoms);
     if (items.empty()) continue;
-    auto behind = failuresOn(failure.objection.exam, without(failure, items), failure.isValid);
-    const bool isCoincidence = std::ranges::any_of(behind, [&](const Failure& next) {
+    Remainder behind{without(failure, items)};
+    behind.failures = failuresOn(failure.objection.exam, behind.text, failure.isValid);
+    const bool isCoincidence = std::ranges::any_of(behind.failures, [&](const Failure& next) {
       return next.symptom() == failure.symptom() &&
              next.objection.symptom == failure.objection.symptom;
     });
@@ -260,7 +263,8 @@ Diagnoser::Explanation Diagnoser::discover(const Failure& failure) {
   --maxDiscoveries_;
   cause.id = idOf(cause, identity);
   // A hunt has no time to prove one cause twice.
-  const bool isNew = inquiry_ != Inquiry::kHunt || !ids_.contains(cause.id);
+  const bool isNew = inquiry_ != Inquiry::kHunt ||
+                     std::ranges::count(known_.all(), cause.id, &Signature::cause) == 0;
   if (isNew) {
     const bool stands = cause.kind != Kind::kHang || proveHang(cause, failure, examiner_, inquiry_);
     cause.verdict = referee_.judge(cause.source);
@@ -326,7 +330,7 @@ uint32_t Diagnoser::locate(const Failure& failure, std::vector<uint32_t>& items)
 
 std::string Diagnoser::groupLeniency(const Leniency& leniency) {
   const std::string symptom = leniency.symptom();
-  if (const auto& known = known_[symptom]; !known.empty()) return known.front().cause;
+  if (const auto& known = signaturesOf(symptom); !known.empty()) return known.front().cause;
   Cause cause = discoverLeniency(leniency, examiner_);
   cause.id = idOf(cause, symptom);
   cause.results = resultsOn(cause, examiner_.runner());
@@ -335,8 +339,8 @@ std::string Diagnoser::groupLeniency(const Leniency& leniency) {
 }
 
 void Diagnoser::learn(Signature signature) {
-  if (std::ranges::count(known_[signature.symptom], signature) > 0) return;
-  remember(signature);
+  if (!known_.add(signature)) return;
+  bySymptom_.erase(signature.symptom);
   discoveries_.signatures.push_back(std::move(signature));
 }
 

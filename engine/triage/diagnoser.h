@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -10,12 +9,13 @@
 
 #include "engine/oracle/oracle.h"
 #include "engine/triage/discovery.h"
+#include "engine/triage/signature_list.h"
 
 namespace fuzzer {
 
 class Diagnoser {
  public:
-  Diagnoser(const Examiner& examiner, Inquiry inquiry, const std::vector<Signature>& known);
+  Diagnoser(const Examiner& examiner, Inquiry inquiry, SignatureList known);
 
   // Of its objections if it has any, else of its results. Only in a hunt may they hold a suspect.
   // The problems of each tool come in turn.
@@ -29,13 +29,17 @@ class Diagnoser {
   Discoveries takeDiscoveries() { return std::move(discoveries_); }
 
  private:
+  struct Remainder {
+    std::string text;
+    std::vector<Failure> failures;
+  };
   struct Explanation {
     std::string cause;
-    std::vector<uint32_t> items;                 // Where it is, as far as is known.
-    std::optional<std::vector<Failure>> behind;  // What fails without those, if that was tried.
+    std::vector<uint32_t> items;      // Where it is, as far as is known.
+    std::optional<Remainder> behind;  // Without those, if that was tried.
   };
 
-  void remember(const Signature& signature);
+  const std::vector<Signature>& signaturesOf(const std::string& symptom);
   std::string explainAll(std::vector<Failure> failures, std::vector<Problem>& problems);
   std::optional<Explanation> recognize(const Failure& failure);
   Explanation discover(const Failure& failure);
@@ -49,8 +53,9 @@ class Diagnoser {
   const Examiner& examiner_;
   const Referee& referee_ = examiner_.referee();
   Inquiry inquiry_;
-  std::unordered_map<std::string, std::vector<Signature>> known_;  // By symptom.
-  std::set<std::string> ids_;  // Of the causes behind those signatures.
+  SignatureList known_;
+  // Those of the symptoms that were met, in the order in which to try them.
+  std::unordered_map<std::string, std::vector<Signature>> bySymptom_;
   Discoveries discoveries_;
   size_t maxDiscoveries_ = SIZE_MAX;
   bool tookShortCut_ = false;
