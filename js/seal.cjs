@@ -4,6 +4,7 @@
 
 const { createHmac } = require("node:crypto");
 const { createInterface } = require("node:readline");
+const { sendAnswer } = require("./answer.cjs");
 
 // Ctrl-C reaches us too, and the run still has its findings to seal.
 process.on("SIGINT", () => {});
@@ -21,7 +22,7 @@ async function serve() {
     return { hashes: hash.map((text) => createHmac("sha256", key).update(text).digest("hex")) };
   }
   for await (const line of createInterface({ input: process.stdin })) {
-    console.log(JSON.stringify(await answer(JSON.parse(line)).catch(() => ({ failed: true }))));
+    sendAnswer(await answer(JSON.parse(line)).catch(() => ({ failed: true })));
   }
 }
 

@@ -38,7 +38,7 @@ Json targetsOf(const Invocation& call) {
   const std::string& query = call.options.text("targets");
   std::vector<std::string> command = scriptCommand(call, "js/targets.cjs");
   command.push_back(query);
-  Child resolver(command, Child::Errors::kCaptured, &call.stop);
+  Child resolver(command, Child::Kind::kScript, &call.stop);
   const std::string line = resolver.readLine().value_or("");
   if (const auto failure = resolver.finish())
     throw Error("--targets \"", query, "\": ", firstLine(*failure));

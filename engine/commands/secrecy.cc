@@ -46,7 +46,7 @@ Json Secrecy::nextAnswer() { return Json::parse(sealer_->readLine().value_or("")
 Json Secrecy::ask(const Json& request) {
   for (int attempt = 1;; ++attempt) {
     if (!sealer_) {
-      sealer_.emplace(command_);
+      sealer_.emplace(command_, Child::Kind::kScript);
       sealer_->send(asciiJson(greeting_) + '\n');
       sealer_->awaitBoot();
       // It is not quoted: what was given by mistake may be the private key.

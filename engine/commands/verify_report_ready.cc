@@ -67,14 +67,14 @@ bool succeeds(const Invocation& call, const Words& step) {
   const bool isOurs = step[0] == "css-fuzzer";
   Child child(
       isOurs ? call.host.cliCommand + Words(step.begin() + 1, step.end()) + Words{"--json"} : step,
-      Child::Errors::kInherited, &call.stop);
+      Child::Kind::kStep, &call.stop);
   child.endInput();
   while (const auto line = child.readLine()) {
-    if (!isOurs) {
+    Json row = isOurs ? Json::parse(*line, nullptr, false) : Json();
+    if (!row.is_object()) {
       call.output.note(*line);
       continue;
     }
-    Json row = Json::parse(*line);
     if (!row.contains("type")) row["type"] = step[1];
     call.output.row(row);
   }

@@ -31,14 +31,15 @@ void readSome(Descriptor& from, std::string& into) {
 
 }  // namespace
 
-Child::Child(std::vector<std::string> command, Errors errors, const std::atomic<bool>* stop)
+Child::Child(std::vector<std::string> command, Kind kind, const std::atomic<bool>* stop)
     : stop_(stop) {
   os::Pipe input;
   os::Pipe output;
   os::Pipe captured;
-  const int errorTarget = errors == Errors::kCaptured ? captured.writeEnd.get() : STDERR_FILENO;
-  pid_ = os::spawn({.command = std::move(command),
-                    .descriptors = {input.readEnd.get(), output.writeEnd.get(), errorTarget}});
+  std::vector<int> descriptors = {input.readEnd.get(), output.writeEnd.get(),
+                                  kind == Kind::kStep ? STDERR_FILENO : captured.writeEnd.get()};
+  if (kind == Kind::kScript) descriptors.push_back(std::exchange(descriptors[STDOUT_FILENO], -1));
+  pid_ = os::spawn({.command = std::move(command), .descriptors = std::move(descriptors)});
   input_ = std::move(input.writeEnd);
   output_ = std::move(output.readEnd);
   errors_ = std::move(captured.readEnd);

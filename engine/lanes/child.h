@@ -20,10 +20,14 @@ struct ChildKilled : Error {
 // writing, so that neither side can block the other.
 class Child {
  public:
-  enum class Errors : uint8_t { kCaptured, kInherited };
+  enum class Kind : uint8_t {
+    kProgram,  // Its errors are captured.
+    kStep,     // Its errors go where ours do.
+    kScript,   // One of ours. It answers by js/answer.cjs, and its errors are captured.
+  };
 
   // While `stop` is set, reading throws Interrupted.
-  explicit Child(std::vector<std::string> command, Errors errors = Errors::kCaptured,
+  explicit Child(std::vector<std::string> command, Kind kind = Kind::kProgram,
                  const std::atomic<bool>* stop = nullptr);
   // Terminates the program if it is still running.
   ~Child();

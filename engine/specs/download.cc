@@ -8,7 +8,7 @@ namespace fuzzer::specs {
 
 void download(const std::vector<std::string>& command, const std::vector<std::string>& urls,
               const std::atomic<bool>& stop, const std::function<void(size_t, Page)>& onPage) {
-  Child downloader(command, Child::Errors::kCaptured, &stop);
+  Child downloader(command, Child::Kind::kScript, &stop);
   downloader.send(jsonLine(urls));
   downloader.endInput();
   for (size_t received = 0; received < urls.size(); ++received) {

@@ -1,9 +1,10 @@
-// Downloads pages for `fetch-specs`. Reads a JSON array of URLs, and prints a line for each as it
+// Downloads pages for `fetch-specs`. Reads a JSON array of URLs, and answers for each as it
 // arrives: {index, error}, or {index, html, links, blocks}.
 "use strict";
 
 const { json } = require("node:stream/consumers");
 const { setTimeout: sleep } = require("node:timers/promises");
+const { sendAnswer } = require("../answer.cjs");
 const { readPage } = require("./page.cjs");
 
 const AT_A_TIME = 4;
@@ -64,7 +65,7 @@ async function main() {
   const pending = urls.entries();
   const work = async () => {
     for (const [index, url] of pending) {
-      process.stdout.write(`${JSON.stringify({ index, ...(await download(url)) })}\n`);
+      sendAnswer({ index, ...(await download(url)) });
     }
   };
   await Promise.all(Array.from({ length: AT_A_TIME }, work));

@@ -4,6 +4,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { needsChromium, withChromium as env } from "./support/chromium.js";
 import {
+  chattyNode,
   assertRefused,
   cli,
   descendants,
@@ -162,6 +163,13 @@ test("--targets takes a browserslist query", needsChromium, async () => {
     files,
   );
   assert.deepEqual(Object.keys(problems[0].options.targets).toSorted(), ["chrome", "safari"]);
+  const [row] = await rows(
+    ["check", folder({ "a.css": "" }), "--targets=safari 15", "--no-browser"],
+    {
+      env: chattyNode(),
+    },
+  );
+  assert.deepEqual(row.problems, []);
   await assertRefused(
     ["check", folder({ "a.css": "" }), "--targets=netscape 4"],
     /--targets .*netscape/,

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import {
+  chattyNode,
   assertRefused,
   cli,
   folder,
@@ -23,7 +24,7 @@ const identity = path.join(folder(), "key.txt");
 age("age-keygen", "-o", identity);
 const recipient = `--recipient=${age("age-keygen", "-y", identity).trim()}`;
 const secret = "correct-horse-battery-staple";
-const env = { CSS_FUZZER_SECRET: secret };
+const env = { CSS_FUZZER_SECRET: secret, ...chattyNode() };
 
 // It lets everything through, and quotes its input when it throws.
 const leaky = `export function sanitize(html) {

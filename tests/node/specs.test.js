@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import {
+  chattyNode,
   assertRefused,
   cli,
   folder,
@@ -34,7 +35,7 @@ test("selects, downloads, retries and extracts", async (t) => {
     return url === "/" ? index : completeSite(url);
   });
   const out = folder();
-  await rows(fetchInto(out, site.url));
+  await rows(fetchInto(out, site.url), { env: chattyNode() });
   const [listing, corpus] = [readJson(out, "csswg-index.json"), readJson(out, "examples.json")];
   assert.deepEqual(
     listing.specs.map(({ slug }) => slug),

@@ -106,3 +106,8 @@ export async function until(condition) {
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
 }
+
+/** The variables of a user whose every Node prints as it starts, as it does with dotenv. */
+export const chattyNode = () => ({
+  NODE_OPTIONS: `--require="${path.join(folder({ "hello.cjs": "console.log('hello')" }), "hello.cjs")}"`,
+});
