@@ -64,7 +64,7 @@ export function lineOf(row, previous) {
     `${row.baseline}: ${duration(row.baselineMs)}`,
     (row.cliMs / row.baselineMs).toFixed(2),
     row.isTenfold ? `${growth("cliMs")} (${growth("baselineMs")})` : "",
-    (row.peakBytes / 1e6).toFixed(0),
+    row.peakBytes ? (row.peakBytes / 1e6).toFixed(0) : "",
   ]);
 }
 
