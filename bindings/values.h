@@ -38,7 +38,7 @@ inline std::vector<std::string> stringsOf(Napi::Value value,
 inline Host hostOf(Napi::Value value) {
   const auto host = value.As<Napi::Object>();
   return {stringOf(host["packageRoot"]), stringsOf(host["nodeCommand"]),
-          stringsOf(host["cliCommand"])};
+          stringsOf(host["cliCommand"]), nullptr, host.Get("canFork").ToBoolean()};
 }
 
 }  // namespace fuzzer::bindings

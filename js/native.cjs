@@ -2,7 +2,7 @@
 "use strict";
 
 /**
- * @typedef {{ packageRoot: string, nodeCommand: string[], cliCommand: string[] }} Host
+ * @typedef {{ packageRoot: string, nodeCommand: string[], cliCommand: string[], canFork: boolean }} Host
  * @typedef {{ take(): string, stop(): void }} Task
  * @typedef {{ next(): string | undefined, accept(): void, best(): string, attempts(): number }} Reducer
  * @typedef {object} Native
@@ -39,6 +39,8 @@ const host = {
   packageRoot,
   nodeCommand: [process.execPath],
   cliCommand: [process.execPath, `${packageRoot}/js/cli.cjs`],
+  // Node 26's V8 posts work to other threads even when single-threaded, and so hangs in a fork.
+  canFork: parseInt(process.versions.node) <= 24,
 };
 
 module.exports = { native, host };

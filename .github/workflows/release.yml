@@ -31,7 +31,7 @@ jobs:
     runs-on: ubuntu-latest
     strategy:
       matrix:
-        node: [20, 22, 24]
+        node: [20, 22, 24, 26]
     # Slim images have no compiler, so the tarball has to work as it is.
     container: node:${{ matrix.node }}-bookworm-slim
     steps:

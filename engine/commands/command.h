@@ -25,6 +25,7 @@ struct Host {
   std::vector<std::string> nodeCommand;
   std::vector<std::string> cliCommand;  // Likewise for the command line.
   WarmPools* warmPools = nullptr;       // If there are none, lanes end with their command.
+  bool canFork = true;                  // Whether that Node keeps working in a fork.
 };
 
 struct Progress {

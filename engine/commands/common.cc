@@ -94,6 +94,7 @@ LaneSetup laneSetupFor(const Invocation& call, std::vector<AdapterSpec> adapters
                        JobContext context) {
   context.packageRoot = call.host.packageRoot;
   context.families = familiesOf(call);
+  for (AdapterSpec& adapter : adapters) adapter.survivesFork &= call.host.canFork;
   LaneSetup setup{.command = call.host.nodeCommand,
                   .adapters = std::move(adapters),
                   .timeoutMs = call.options.number("timeout-ms"),

@@ -286,3 +286,14 @@ test("the tarball runs from elsewhere, with nothing of the build environment", a
     stderr: /cannot run on this darwin-.*Linux x64/,
   });
 });
+
+test("lanes fork only on a Node that is known to survive it", async () => {
+  const forksOn = async (version) => {
+    const script = `Object.defineProperty(process.versions, "node", { value: "${version}" });
+      require(${entry}).fuzz({ noSpecCorpus: true, noFiles: true, iterations: 1000, jobs: 1 })
+        .then((result) => console.log(String(result.performance.forks)));`;
+    return Number((await node(["--input-type=commonjs", "-e", script])).stdout);
+  };
+  assert.ok((await forksOn("24.0.0")) > 0);
+  assert.equal(await forksOn("26.0.0"), 0);
+});
